@@ -1,0 +1,1 @@
+"""What a derivation is made of: SymPy nodes, relations, steps, and the conditions they write."""
