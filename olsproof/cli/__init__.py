@@ -1,0 +1,58 @@
+"""The command line: one module a command. Each imports the engine only once it runs."""
+
+import io
+import os
+import sys
+from typing import Any
+
+import click
+
+from olsproof.cli.check import check
+from olsproof.cli.completion import completion
+from olsproof.cli.export import export
+from olsproof.cli.init import init
+from olsproof.cli.library import list_library
+from olsproof.cli.show import show
+from olsproof.language.derivation import InputError
+
+# What a shell reports of a program that these signals end.
+INTERRUPTED, PIPE_CLOSED = 130, 141
+
+
+class Commands(click.Group):
+    """Ends every command without a traceback on bad input, Ctrl-C or a closed pipe."""
+
+    def invoke(self, ctx: click.Context) -> Any:
+        if isinstance(sys.stdout, io.TextIOWrapper):
+            sys.stdout.reconfigure(errors="replace")
+        try:
+            return super().invoke(ctx)
+        except KeyboardInterrupt:
+            ctx.exit(INTERRUPTED)
+        except BrokenPipeError:
+            # Python flushes the stream again on its way out.
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+            ctx.exit(PIPE_CLOSED)
+        except InputError as error:
+            from olsproof.report.terminal import echo
+            from olsproof.report.text import problem_text
+
+            echo(problem_text(error.problem), err=True)
+            ctx.exit(2)
+
+
+@click.group(
+    "olsproof",
+    cls=Commands,
+    commands=[check, completion, export, init, list_library, show],
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
+)
+@click.version_option(package_name="olsproof", message="%(package)s %(version)s")
+def main() -> None:
+    """Verify derivations of least-squares theory, as they are written in Markdown or LaTeX.
+
+    \b
+      olsproof show unbiasedness                     read a built-in derivation
+      olsproof check notes.tex --use linear-model    check your own notes
+      olsproof init notes.tex                        get the statements to start from
+    """

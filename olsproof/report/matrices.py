@@ -1,0 +1,74 @@
+"""A counterexample in a terminal: small matrices side by side, and distributions as tables."""
+
+from collections.abc import Iterable, Sequence
+
+from olsproof.report.maths.unicode import to_unicode
+from olsproof.report.messages import plain
+from olsproof.report.terminal import MAX_WIDTH, cells, indented, padded, paint
+from olsproof.verdicts import Binding, Counterexample, Outcome, Value
+
+_GAP = "   "
+
+
+def counterexample_lines(example: Counterexample) -> list[str]:
+    lines = [paint("counterexample", "bold"), *indented(_beside(example.values), 2)]
+    for place, outcomes in enumerate(example.distributions):
+        if place:
+            lines.append("  and, independently,")
+        lines += indented(_table(outcomes), 2)
+    lines += indented(map(plain, example.laws), 2)
+    if example.realisation:
+        lines += [paint("at the outcome", "bold"), *indented(_beside(example.realisation), 2)]
+    if example.compared:
+        lines += [paint("gives", "bold"), *indented(_beside(example.compared, "   but   "), 2)]
+    return lines + [plain(example.note)] * bool(example.note)
+
+
+def _texts(value: Value) -> list[list[str]]:
+    return [[paint(str(entry).replace("-", "−")) for entry in row] for row in value]
+
+
+def _matrix(value: Value) -> list[str]:
+    texts = _texts(value)
+    widths = [max(map(len, column)) for column in zip(*texts, strict=True)]
+    rows = ["  ".join(map(str.rjust, row, widths)) for row in texts]
+    if len(rows) == 1:
+        return rows if len(widths) == 1 else [f"[{rows[0]}]"]
+    fences = ["⎡⎤", *["⎢⎥"] * (len(rows) - 2), "⎣⎦"]
+    return [left + row + right for row, (left, right) in zip(rows, fences, strict=False)]
+
+
+def _equation(binding: Binding) -> list[str]:
+    name = paint(to_unicode(binding.name)) + " = "
+    first, *others = _matrix(binding.value)
+    return [name + first, *indented(others, cells(name))]
+
+
+def _beside(bindings: Iterable[Binding], gap: str = _GAP) -> list[str]:
+    """Equations from left to right, on as many bands as they need."""
+    bands: list[list[str]] = []
+    for block in map(_equation, bindings):
+        used = max(map(cells, bands[-1])) if bands else MAX_WIDTH
+        if used + len(gap) + cells(block[0]) > MAX_WIDTH - 26:
+            bands.append(block)
+            continue
+        band = bands[-1]
+        band += [""] * (len(block) - len(band))
+        for place, line in enumerate(block):
+            band[place] = padded(band[place], used) + (" " * len(gap) if place else gap) + line
+    return [line for band in bands for line in band]
+
+
+def _inline(value: Value) -> str:
+    rows = [", ".join(row) for row in _texts(value)]
+    if len(value[0]) > 1:
+        return f"[{'; '.join(rows)}]"
+    return f"({', '.join(rows)})" if len(rows) > 1 else rows[0]
+
+
+def _table(outcomes: Sequence[Outcome]) -> list[str]:
+    rows = [["probability", *(paint(to_unicode(value.name)) for value in outcomes[0].values)]]
+    rows += [[str(o.probability), *(_inline(b.value) for b in o.values)] for o in outcomes]
+    widths = [max(map(cells, column)) for column in zip(*rows, strict=True)]
+    lines = [" │ ".join(map(padded, row, widths)) for row in rows]
+    return [lines[0], "─┼─".join("─" * width for width in widths), *lines[1:]]
