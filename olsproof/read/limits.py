@@ -6,4 +6,4 @@ FILES = 1_000  # read for one document
 NESTING = 20  # of files in files, and of fenced blocks in fenced blocks
 MACRO_DEPTH = 100  # of macros that call macros
 FORMULA_TOKENS = 50_000  # that macros may produce in one formula
-DOCUMENT_TOKENS = 5_000_000  # and in one document
+DOCUMENT_TOKENS = 2_000_000  # and in one document

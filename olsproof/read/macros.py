@@ -5,8 +5,8 @@ from __future__ import annotations
 import re
 from bisect import bisect_left
 from collections.abc import Callable
-from dataclasses import dataclass
-from functools import partial
+from dataclasses import dataclass, field
+from functools import lru_cache, partial
 from operator import itemgetter
 
 from olsproof.language.derivation import InputError
@@ -15,6 +15,7 @@ from olsproof.read.passage import Passage
 from olsproof.read.source import Formula, Token
 from olsproof.read.tokens import tokenize, untokenize
 
+_COMMAND = re.compile(r"\\(?:(?:begin|end)\{[^{}]*+\}|[A-Za-z]+|.)")
 _KERN = re.compile(r"\\(?:mkern|kern|mskip|hskip)\s*[-+]?[\d.]+\s*(?:mu|pt|em|ex)")
 # TeX hands these a macro whole, before it expands: `\frac\a\b`, `\hat\bbeta`.
 _ARITY = dict.fromkeys((r"\frac", r"\dfrac", r"\tfrac", r"\overset", r"\underset"), 2) | {
@@ -61,6 +62,39 @@ class _Refusal(Exception):
         self.offset, self.message = call.start, message
 
 
+@dataclass(frozen=True)
+class _Table:
+    """The macros in force at one place. Equal runs of definitions give equal tables."""
+
+    run: object
+    meaning: Callable[[str], Macro | None] = field(compare=False)
+
+
+@lru_cache(maxsize=4096)
+def _longer(run: object, name: str, macro: Macro | None) -> object:
+    return object()
+
+
+@lru_cache(maxsize=4096)
+def _expanded(text: str, table: _Table, budget: int) -> tuple[tuple[Token, ...] | _Refusal, int]:
+    """With the count of tokens produced. An editor reads the same formulas at each keystroke."""
+    tokens = tokenize(text)
+    if not any(map(table.meaning, _COMMAND.findall(text))):
+        return tokens, 0
+    expansion = _Expansion(table.meaning, budget)
+    try:
+        return expansion.of(tokens), expansion.produced
+    except _Refusal as refusal:
+        return refusal.with_traceback(None), expansion.produced
+
+
+def _reread(passage: Passage, table: _Table, text: str) -> tuple[Token, ...]:
+    tokens, _ = _expanded(text, table, limits.FORMULA_TOKENS)
+    if isinstance(tokens, _Refusal):
+        raise InputError(passage.problem(0, tokens.message))
+    return tokens
+
+
 class Macros:
     """Keeps every meaning that a name has had, so that a formula can be read again later."""
 
@@ -69,6 +103,7 @@ class Macros:
         self._history: dict[str, list[tuple[int, Macro | None]]] = {}
         self._outlines: dict[str, str] = {}
         self._produced = 0
+        self._table = _Table(None, self.meaning)
         for name, macro in _BUILT_IN.items():
             self.define(name, macro)
 
@@ -80,6 +115,8 @@ class Macros:
         self._history.setdefault(name, []).append((self.version, macro))
         self._log.append(name)
         self._outlines.clear()
+        meaning = partial(self.meaning, version=self.version)
+        self._table = _Table(_longer(self._table.run, name, macro), meaning)
 
     def meaning(self, name: str, version: int | None = None) -> Macro | None:
         history = self._history.get(name)
@@ -97,43 +134,26 @@ class Macros:
                 self.define(name, old)
 
     def formula(self, passage: Passage) -> Formula:
-        expand = partial(self._reread, passage, self.version)
-        try:
-            return Formula(passage.text, self._counted(passage.text), passage.position, expand)
-        except _Refusal as refusal:
-            problem = passage.problem(refusal.offset, refusal.message)
+        expand = partial(_reread, passage, self._table)
+        tokens = self._counted(passage.text)
+        if isinstance(tokens, _Refusal):
+            problem = passage.problem(tokens.offset, tokens.message)
             return Formula(passage.text, (), passage.position, expand, problem)
+        return Formula(passage.text, tokens, passage.position, expand)
 
     def outline(self, name: str) -> str:
         """What a macro gives when its arguments are empty."""
         if name not in self._outlines:
             macro = self.meaning(name)
             count = macro.parameters - (macro.default is not None) if macro else 0
-            try:
-                self._outlines[name] = untokenize(self._counted(name + "{}" * count))
-            except _Refusal:
-                self._outlines[name] = ""
+            tokens = self._counted(name + "{}" * count)
+            self._outlines[name] = "" if isinstance(tokens, _Refusal) else untokenize(tokens)
         return self._outlines[name]
 
-    def _counted(self, text: str) -> tuple[Token, ...]:
-        budget = min(limits.FORMULA_TOKENS, limits.DOCUMENT_TOKENS - self._produced)
-        expansion = _Expansion(self.meaning, budget)
-        try:
-            return self._expanded(text, expansion)
-        finally:
-            self._produced += expansion.produced
-
-    def _reread(self, passage: Passage, version: int, text: str) -> tuple[Token, ...]:
-        expansion = _Expansion(partial(self.meaning, version=version), limits.FORMULA_TOKENS)
-        try:
-            return self._expanded(text, expansion)
-        except _Refusal as refusal:
-            raise InputError(passage.problem(0, refusal.message)) from None
-
-    def _expanded(self, text: str, expansion: _Expansion) -> tuple[Token, ...]:
-        tokens = tokenize(text)
-        if r"\begin" in text or r"\end" in text or any(t.text in self._history for t in tokens):
-            return expansion.of(tokens)
+    def _counted(self, text: str) -> tuple[Token, ...] | _Refusal:
+        budget = limits.FORMULA_TOKENS if self._produced < limits.DOCUMENT_TOKENS else 0
+        tokens, produced = _expanded(text, self._table, budget)
+        self._produced += produced
         return tokens
 
 

@@ -2,12 +2,9 @@
 
 import re
 from dataclasses import replace
-from functools import cache
-
-from markdown_it import MarkdownIt
-from markdown_it.token import Token as Block
 
 from olsproof.read import limits
+from olsproof.read.blocks import Block, blocks
 from olsproof.read.directives import Include, Purpose
 from olsproof.read.headers import front_matter, header
 from olsproof.read.macros import Macros
@@ -50,11 +47,6 @@ def markdown(passage: Passage, macros: Macros) -> Found:
     yield from _Markdown(body, macros).items(body.text, depth=0)
 
 
-@cache
-def _parser() -> MarkdownIt:
-    return MarkdownIt("commonmark").disable(["reference", "inline", "text_join"])
-
-
 class _Markdown(Scanner):
     """markdown-it finds code and headings. It doesn't know displays, whose lines may look like
     lists, quotes or underlines, so a block counts only if no display or comment has passed it."""
@@ -64,26 +56,22 @@ class _Markdown(Scanner):
         self._lines = [*line_starts(self.text), len(self.text)]
         self._endless: set[str] = set()
         indented_is_text = False
-        blocks = _parser().parse(structure)
-        for index, block in enumerate(blocks):
-            if block.map is None:
-                continue
-            start, end = (self._lines[min(line, len(self._lines) - 1)] for line in block.map)
-            if block.type in ("inline", "html_block"):
+        for block in blocks(structure):
+            if block.kind in ("inline", "html_block"):
                 indented_is_text = _CONTAINER.match(block.content) is not None
-            if block.type not in ("fence", "heading_open", "code_block"):
                 continue
-            if block.type == "code_block" and indented_is_text:
+            start, end = self._lines[block.first], self._lines[block.after]
+            if block.kind == "code_block" and indented_is_text:
                 continue
             yield from self._running_text(start)
             if self.at > start:
                 continue
-            if block.type == "heading_open":
-                yield from self._heading(block, blocks[index + 1].content, start)
+            if block.kind == "heading_open":
+                yield from self._heading(block, start)
             else:
                 yield from self.paragraph()
-                if block.type == "fence":
-                    yield from self._fence(block, block.map[0], depth)
+                if block.kind == "fence":
+                    yield from self._fence(block, depth)
                 self.at = end
         yield from self._running_text(len(self.text))
         yield from self.paragraph()
@@ -111,9 +99,9 @@ class _Markdown(Scanner):
         self.at = match.end()
         return match[1] or match[2]
 
-    def _heading(self, block: Block, title: str, start: int) -> Found:
+    def _heading(self, block: Block, start: int) -> Found:
         underlined = block.markup in "=-"
-        if underlined and re.search(r"\n|\$\$|\\\[|\\begin|^%", title):
+        if underlined and re.search(r"\n|\$\$|\\\[|\\begin|^%", block.content):
             return
         yield from self.paragraph()
         marks = None if underlined else _HEADING.match(self.text, start)
@@ -121,14 +109,15 @@ class _Markdown(Scanner):
         line_end = self._line_end(start)
         attributes = _ATTRIBUTES.search(self.text, self.at, line_end)
         yield from self._running_text(attributes.start() if attributes else line_end)
-        yield from self.paragraph(int(block.tag[1]))
+        yield from self.paragraph(int(block.info[1]))
         self.at = max(self.at, self._line_end(line_end + 1) if underlined else line_end)
 
     def _line_end(self, offset: int) -> int:
         end = self.text.find("\n", offset)
         return len(self.text) if end < 0 else end
 
-    def _fence(self, block: Block, line: int, depth: int) -> Found:
+    def _fence(self, block: Block, depth: int) -> Found:
+        line = block.first
         start, count = self._lines[line], len(re.findall(r".*\n|.+", block.content))
         first = self._lines[line + 1]
         body = self.content(first - 1, self._lines[line + 1 + count])
@@ -159,7 +148,7 @@ class _Markdown(Scanner):
             yield self.passage.problem(start, message)
         elif _PROSE_FENCE.fullmatch(kind):
             yield from _Markdown(body.masked(_OPTIONS), self.macros).items(block.content, depth + 1)
-        elif block.map == [line, line + 1 + count] and re.search(r"\$\$|\\\[|\\begin", body.text):
+        elif block.after == line + 1 + count and re.search(r"\$\$|\\\[|\\begin", body.text):
             message = "This code block is not closed, and hides formulas. Add its closing fence."
             yield self.passage.problem(start, message)
 

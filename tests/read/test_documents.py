@@ -197,3 +197,10 @@ def test_a_file_that_is_not_utf8(tmp_path, encoding, line):
 def test_a_misspelt_name_gets_a_suggestion():
     (problem,) = read_source("unbiasednes").items
     assert "`unbiasedness`" in problem.message
+
+
+@pytest.mark.parametrize(("opener", "closer"), [("```r", "```"), ("<!--", "-->")])
+def test_a_long_block_with_blank_lines_hides_all_that_it_holds(opener, closer):
+    text = f"{opener}\n" + "# No heading\n\n$$c = d$$\n\n" * 5 + f"{closer}\n\n# Title\n\n$$a = b$$"
+    assert formulas("a.md", text) == ["a=b"]
+    assert [(h.position.line, h.text) for h in items(Heading, "a.md", text)] == [(24, "Title")]
