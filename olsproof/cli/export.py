@@ -34,9 +34,8 @@ from olsproof.settings import find_settings
 @click.option(
     "--width",
     type=click.FloatRange(min=18),
-    default=32,
     metavar="EM",
-    help="The width of the text that LaTeX rows must fit: 32 by default, 22 for two columns.",
+    help="The width that LaTeX rows must fit: 32 for a fragment by default; 22 for two columns.",
 )
 @use_option
 @allow_option
@@ -50,7 +49,7 @@ def export(
     compare: bool,
     force: bool,
     part: str | None,
-    width: float,
+    width: float | None,
     use: tuple[str, ...],
     allow: tuple[str, ...],
 ) -> None:

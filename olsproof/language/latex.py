@@ -71,6 +71,11 @@ def latex(node: Node, bracketed: bool = False) -> str:
     return _Printer(node, bracketed, {}).binding(node.indices).text(node)
 
 
+def halves(relation: Relation) -> tuple[str, str]:
+    """The left side, and the rest from the sign on, for rows that are aligned at the sign."""
+    return _Printer(relation, False, {}).binding(relation.indices).halves(relation)
+
+
 def _enclosed(text: str, opening: str = "(", closing: str = ")") -> str:
     if _TALL.search(text):
         return rf"\left{opening} {text} \right{closing}"
@@ -201,11 +206,12 @@ class _Printer:
             case pr.Sampling():
                 return f"{_LAWS[type(node)]}_{{{self.listed(node.args)}}}", Level.FACTOR
             case Relation():
-                text = f"{self.text(node.lhs)} {node.sign.value} {self.text(node.rhs)}"
-                return text + (r", \quad " + self.listed(node.guards)) * bool(
-                    node.guards
-                ), Level.SUM
+                return " ".join(self.halves(node)), Level.SUM
         return self.call(node)
+
+    def halves(self, node: Relation) -> tuple[str, str]:
+        guards = (r", \quad " + self.listed(node.guards)) * bool(node.guards)
+        return self.text(node.lhs), f"{node.sign.value} {self.text(node.rhs)}{guards}"
 
     def call(self, node: Node) -> Printed:
         arguments = self.listed(node.operands if isinstance(node, pr.Moment) else node.args)

@@ -4,23 +4,29 @@ from collections.abc import Iterable, Sequence
 
 from olsproof.report.maths.unicode import to_unicode
 from olsproof.report.messages import plain
-from olsproof.report.terminal import MAX_WIDTH, cells, indented, padded, paint
+from olsproof.report.terminal import cells, indented, padded, paint
 from olsproof.verdicts import Binding, Counterexample, Outcome, Value
 
 _GAP = "   "
 
 
-def counterexample_lines(example: Counterexample) -> list[str]:
-    lines = [paint("counterexample", "bold"), *indented(_beside(example.values), 2)]
+def counterexample_lines(example: Counterexample, width: int) -> list[str]:
+    lines = [paint("counterexample", "bold"), *indented(_beside(example.values, width), 2)]
     for place, outcomes in enumerate(example.distributions):
         if place:
             lines.append("  and, independently,")
         lines += indented(_table(outcomes), 2)
     lines += indented(map(plain, example.laws), 2)
     if example.realisation:
-        lines += [paint("at the outcome", "bold"), *indented(_beside(example.realisation), 2)]
+        lines += [
+            paint("at the outcome", "bold"),
+            *indented(_beside(example.realisation, width), 2),
+        ]
     if example.compared:
-        lines += [paint("gives", "bold"), *indented(_beside(example.compared, "   but   "), 2)]
+        lines += [
+            paint("gives", "bold"),
+            *indented(_beside(example.compared, width, "   but   "), 2),
+        ]
     return lines + [plain(example.note)] * bool(example.note)
 
 
@@ -44,12 +50,12 @@ def _equation(binding: Binding) -> list[str]:
     return [name + first, *indented(others, cells(name))]
 
 
-def _beside(bindings: Iterable[Binding], gap: str = _GAP) -> list[str]:
+def _beside(bindings: Iterable[Binding], width: int, gap: str = _GAP) -> list[str]:
     """Equations from left to right, on as many bands as they need."""
     bands: list[list[str]] = []
     for block in map(_equation, bindings):
-        used = max(map(cells, bands[-1])) if bands else MAX_WIDTH
-        if used + len(gap) + cells(block[0]) > MAX_WIDTH - 26:
+        used = max(map(cells, bands[-1])) if bands else width
+        if used + len(gap) + cells(block[0]) > width - 2:
             bands.append(block)
             continue
         band = bands[-1]

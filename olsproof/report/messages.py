@@ -5,7 +5,7 @@ from collections.abc import Callable
 
 from olsproof.report.maths.unicode import to_unicode
 
-_PIECE = re.compile(r"(`[^`]+`|(?<!\\)\$(?:[^$\\]|\\.)+\$)", re.DOTALL)
+PIECE = re.compile(r"(`[^`]+`|(?<!\\)\$(?:[^$\\]|\\.)+\$)", re.DOTALL)
 # Controls, and the marks that reverse the direction of the text after them.
 _UNPRINTABLE = re.compile("[\x00-\x08\x0a-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 
@@ -14,8 +14,10 @@ Writer = Callable[[str], str]
 
 def convert(message: str, prose: Writer, formula: Writer, source: Writer) -> str:
     return "".join(
-        prose(piece) if place % 2 == 0 else (source if piece[0] == "`" else formula)(piece[1:-1])
-        for place, piece in enumerate(_PIECE.split(message))
+        (source if piece[0] == "`" else formula)(piece[1:-1])
+        if place % 2
+        else prose(piece.replace(r"\$", "$"))
+        for place, piece in enumerate(PIECE.split(message))
     )
 
 

@@ -82,6 +82,13 @@ class Summary:
         return counts + [(words, style) for number, words, style in others if number]
 
 
+def tally(file: FileReport) -> str:
+    """One sentence on a document's verdicts."""
+    summary = Summary.of(file)
+    counts = ", ".join(words for words, _ in summary.counts())
+    return counted(summary.claims, "claim") + f": {counts}" * bool(counts)
+
+
 def summary_text(summary: Summary, verbose: bool = False) -> str:
     lines = []
     if summary.definitions:

@@ -9,6 +9,8 @@ import click
 from olsproof.report.messages import printable
 
 MAX_WIDTH = 100
+GLUE = "\u00a0"  # a space at which `wrapped` breaks only if it must
+_FACES = {"bold": 1, "dim": 2, "italic": 3}
 _COLOURS = {
     "proved": "green",
     "refuted": "red",
@@ -20,11 +22,11 @@ _COLOURS = {
 
 
 def paint(text: str, style: str = "") -> str:
-    """`style` is a verdict, "error", "bold" or "dim". Any other leaves the text plain."""
+    """`style` is a verdict, "error", "bold", "italic" or "dim". Any other leaves the text plain."""
     if style in _COLOURS:
         return click.style(printable(text), fg=_COLOURS[style], bold=True)
-    if style in ("bold", "dim"):
-        return click.style(printable(text), bold=style == "bold", dim=style == "dim")
+    if style in _FACES:
+        return f"\x1b[{_FACES[style]}m{printable(text)}\x1b[0m"
     return printable(text)
 
 
@@ -50,3 +52,20 @@ def padded(text: str, width: int) -> str:
 
 def indented(lines: Iterable[str], by: int) -> list[str]:
     return [(" " * by + line).rstrip() for line in lines]
+
+
+def wrapped(text: str, width: int, hang: int = 0) -> list[str]:
+    """Painted text in lines. Unlike textwrap, this counts neither colours nor accents."""
+    words = []
+    for word in text.split(" "):
+        words += word.split(GLUE) if cells(word) > width - hang else [word.replace(GLUE, " ")]
+    lines, used = [words[0]], cells(words[0])
+    for word in words[1:]:
+        size = cells(word)
+        if used + 1 + size <= width:
+            lines[-1] += " " + word
+            used += 1 + size
+        elif word:
+            lines.append(" " * hang + word)
+            used = hang + size
+    return lines

@@ -6,13 +6,13 @@ import click
 
 from olsproof.language.derivation import Problem, Step
 from olsproof.language.latex import latex
-from olsproof.report.findings import Finding, findings, is_surprise, place
+from olsproof.report.findings import Finding, findings, place
 from olsproof.report.maths.unicode import to_unicode
 from olsproof.report.matrices import counterexample_lines
 from olsproof.report.messages import counted, plain
-from olsproof.report.terminal import cells, indented, paint
+from olsproof.report.terminal import MAX_WIDTH, cells, indented, paint
 from olsproof.report.wording import declarations, names_in, provisos, step_latex, verdict_words
-from olsproof.verdicts import FileReport, Repair, Result, Verdict
+from olsproof.verdicts import FileReport, Repair, Result
 
 
 def file_text(
@@ -53,12 +53,14 @@ def step_text(step: Step) -> str:
     return paint(text if step.relation or len(text) <= 300 else text[:300] + " …")
 
 
+def verdict_style(result: Result) -> str:
+    """A mistake that is shown on purpose is no cause for alarm."""
+    return "bold" if result.expected else result.verdict
+
+
 def _finding_lines(finding: Finding) -> list[str]:
     result = finding.result
-    head = paint(
-        verdict_words(result),
-        result.verdict if is_surprise(result) or result.verdict is Verdict.PROVED else "",
-    )
+    head = paint(verdict_words(result), verdict_style(result))
     details = [step_text(result.step)] * bool(result.step.latex) + detail_lines(result)
     for echo in finding.echoes:
         details.append(
@@ -76,8 +78,8 @@ def detail_lines(result: Result) -> list[str]:
     return lines + fault_lines(result)
 
 
-def fault_lines(result: Result) -> list[str]:
-    lines = counterexample_lines(result.counterexample) if result.counterexample else []
+def fault_lines(result: Result, width: int = MAX_WIDTH - 24) -> list[str]:
+    lines = counterexample_lines(result.counterexample, width) if result.counterexample else []
     lines += _repair_lines(result.repair) if result.repair else []
     return lines + [f"{paint('hint:', 'bold')} {plain(hint)}" for hint in result.hints]
 

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from olsproof.language.algebra import Named, Written
 from olsproof.language.derivation import Step
 from olsproof.language.latex import latex
-from olsproof.language.nodes import Domain, Node, Variable, merged
+from olsproof.language.nodes import Domain, Node, Variable
 from olsproof.verdicts import Binding, Result, Value, Verdict
 
 MARKS = {
@@ -40,8 +40,12 @@ def step_message(step: Step) -> str:
     return f"${latex(step.relation)}$"
 
 
+def listed(items: Sequence[str]) -> str:
+    return " and ".join(items) if len(items) < 3 else f"{'; '.join(items[:-1])}; and {items[-1]}"
+
+
 def formulas(nodes: Iterable[Node]) -> str:
-    return " and ".join(f"${latex(node)}$" for node in nodes)
+    return listed([f"${latex(node)}$" for node in nodes])
 
 
 def verdict_words(result: Result) -> str:
@@ -62,15 +66,16 @@ def provisos(result: Result) -> list[Remark]:
     return remarks + [Remark("note:", note) for note in step.notes]
 
 
-def declarations(variables: Iterable[Variable]) -> list[str]:
-    """Messages that give each variable's shape, one for all of a kind."""
+def declared(variables: Iterable[Variable]) -> list[tuple[str, bool]]:
+    """LaTeX that gives each variable's shape, one for all of a kind, and whether it is random."""
     kinds: dict[tuple[bool, str], list[str]] = {}
     for variable in variables:
         kinds.setdefault((variable.random, _range(variable)), []).append(variable.name)
-    return [
-        f"${', '.join(names)}{where}$" + " random" * random
-        for (random, where), names in kinds.items()
-    ]
+    return [(", ".join(names) + where, random) for (random, where), names in kinds.items()]
+
+
+def declarations(variables: Iterable[Variable]) -> list[str]:
+    return [f"${text}$" + " random" * random for text, random in declared(variables)]
 
 
 def _range(variable: Variable) -> str:
@@ -86,7 +91,12 @@ def _range(variable: Variable) -> str:
 
 def names_in(nodes: Sequence[Node]) -> tuple[Named, ...]:
     """The uses of definitions in these nodes, and in the definitions themselves."""
-    parts = merged(node.walk() for node in nodes)
+    parts: dict[Node, None] = {}
+    stack = list(reversed(nodes))
+    while stack:
+        if (node := stack.pop()) not in parts:
+            parts[node] = None
+            stack += reversed(node.args)
     return tuple(p for p in parts if isinstance(p, Named) and not isinstance(p, Written))
 
 
@@ -103,3 +113,31 @@ def _entry(entry: Fraction | str) -> str:
 
 def binding_latex(binding: Binding) -> str:
     return f"{binding.name} = {value_latex(binding.value)}"
+
+
+def evidence(result: Result) -> list[str]:
+    """The counterexample, the repair and the hints, as sentences for running text."""
+    said = []
+    if example := result.counterexample:
+        parts = [_bindings(example.values), *example.laws]
+        for place, outcomes in enumerate(example.distributions):
+            chances = (
+                f"{_bindings(o.values)} with probability ${o.probability}$" for o in outcomes
+            )
+            parts.append("independently, " * bool(place) + "; ".join(chances))
+        said.append("Counterexample: " + "; ".join(filter(None, parts)) if any(parts) else "")
+        said.append(
+            f"Take the outcome {_bindings(example.realisation)}" * bool(example.realisation)
+        )
+        said.append(f"Then {_bindings(example.compared, ' but ')}" * bool(example.compared))
+        said.append(example.note)
+    said += [f"Did you mean ${result.repair.latex}$?"] if result.repair else []
+    return [sentence(text) for text in (*said, *result.hints) if text]
+
+
+def sentence(message: str) -> str:
+    return message[:1].upper() + message[1:] + "." * (not message.endswith((".", "?")))
+
+
+def _bindings(bindings: Iterable[Binding], joint: str = ", ") -> str:
+    return joint.join(f"${binding_latex(binding)}$" for binding in bindings)

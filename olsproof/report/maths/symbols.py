@@ -76,6 +76,8 @@ BRACES = {r"\underbrace": "⏟", r"\overbrace": "⏞"}
 STACKS = (r"\overset", r"\stackrel", r"\underset")
 TEXTS = (r"\text", r"\textrm", r"\textit", r"\textbf", r"\textsf", r"\texttt", r"\mbox")
 GRIDS = {
+    "aligned": ("", ""),
+    "gathered": ("", ""),
     "matrix": ("", ""),
     "bmatrix": ("[", "]"),
     "pmatrix": ("(", ")"),

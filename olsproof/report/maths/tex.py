@@ -31,7 +31,8 @@ _SPECIAL = {letter: "\\" + letter for letter in "%&#${}"} | {
     "…": r"\dots{}",
 }
 _SPECIAL |= {
-    pair[0]: rf"\{pair[1:]}{{}}" for pair in ["ßss", "øo", "ØO", "æae", "ÆAE", "œoe", "ŒOE", "łl", "ŁL", "§S"]
+    pair[0]: rf"\{pair[1:]}{{}}"
+    for pair in ["ßss", "øo", "ØO", "æae", "ÆAE", "œoe", "ŒOE", "łl", "ŁL", "§S"]
 }
 _DIACRITICS = dict(
     zip(
@@ -41,7 +42,11 @@ _DIACRITICS = dict(
     )
 )
 _LONG_WORD = 24  # letters after which a word may break anywhere
-_MAX_COLUMNS = {"cases": 2, r"\substack": 1}  # amsmath's own limit for a matrix is 10
+_MAX_COLUMNS = {
+    "cases": 2,
+    "gathered": 1,
+    r"\substack": 1,
+}  # amsmath's own limit for a matrix is 10
 
 
 def tex_text(text: str) -> str:

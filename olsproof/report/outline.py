@@ -1,0 +1,166 @@
+"""A checked derivation as a reader meets it. The terminal, LaTeX and HTML all write this."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import groupby
+from os.path import relpath
+from pathlib import Path
+
+from olsproof.language.derivation import Display, Heading, Position, Prose, Role, Statement, Step
+from olsproof.language.latex import halves
+from olsproof.language.nodes import merged
+from olsproof.language.relations import Relation
+from olsproof.read import library
+from olsproof.report.findings import place, unmet_problem
+from olsproof.report.maths.atoms import MalformedError, parse
+from olsproof.report.parts import defined_name, display_labels, nodes_of, part_of, slug
+from olsproof.report.wording import Remark, formulas, listed, names_in, provisos
+from olsproof.verdicts import NO_CLAIM, FileReport, Result, Verdict
+
+SIGNATURE = "Written by olsproof export"
+LEGEND = "proved for all sizes, from the statements above it"
+
+_LEADS = {"let": "Fixed", "random": "Random", "assume": "Assume", "define": "Define"}
+_GIVEN = {"let": "declared", "random": "declared", "assume": "assumed", "define": "defined"}
+
+
+@dataclass(frozen=True)
+class Line:
+    """One step. `left` is empty where the step goes on from the line above, or was not read."""
+
+    result: Result
+    left: str
+    right: str  # from the sign on
+    word: str  # the verdict, or in what way the step is given
+
+    @property
+    def in_doubt(self) -> bool:
+        """Whether it claims something that is not proved."""
+        return self.result.verdict not in (Verdict.PROVED, *NO_CLAIM)
+
+
+@dataclass(frozen=True)
+class Chain:
+    label: str
+    lines: tuple[Line, ...]
+    remarks: tuple[Remark, ...]  # the conditions and notes of all its lines, once each
+
+
+@dataclass(frozen=True)
+class Setting:
+    """Statements that the document keeps in comments."""
+
+    remarks: tuple[Remark, ...]
+
+
+@dataclass(frozen=True)
+class Alert:
+    message: str
+
+
+Item = Heading | Prose | Setting | Chain | Alert
+
+
+@dataclass(frozen=True)
+class Outline:
+    key: str  # starts its labels, and differs between documents and between their parts
+    items: tuple[Item, ...]  # headings count from level 1
+    report: FileReport
+
+
+def outline(file: FileReport, part: str | None = None) -> Outline:
+    """All of a derivation, or the section or display that `part` names."""
+    derivation, labels = file.derivation, display_labels(file.derivation)
+    if library.path_of(derivation.name) == Path(derivation.path):
+        key = derivation.name
+    else:
+        key = "/".join(slug(name) or "up" for name in Path(relpath(derivation.path or ".")).parts)
+    if part is not None:
+        file, key = part_of(file, part), f"{key}/{slug(part)}"
+    errors = [Alert(f"`{place(e.position)}`: {e.message}") for e in derivation.errors]
+    return Outline(key or slug(derivation.name), (*errors, *_items(file, labels)), file)
+
+
+def distinct_keys(outlines: Sequence[Outline]) -> list[str]:
+    keys = [each.key for each in outlines]
+    return [key + f"+{keys[:at].count(key)}" * (key in keys[:at]) for at, key in enumerate(keys)]
+
+
+def _items(file: FileReport, labels: dict[Display, str]) -> Iterator[Item]:
+    derivation = file.derivation
+    results = {result.step: result for result in file.results}
+    keywords = {s.position: s.keyword for s in derivation.statements if s.displayed}
+    top = min((b.level for b in derivation.blocks if isinstance(b, Heading)), default=1)
+    used = {name.name for name in names_in(nodes_of(derivation))}
+    in_force: tuple[Relation, ...] = ()
+    for are_statements, blocks in groupby(derivation.blocks, lambda b: isinstance(b, Statement)):
+        if are_statements:
+            hidden = [s for s in blocks if isinstance(s, Statement) and _is_news(s, used)]
+            yield from [_setting(hidden)] if hidden else []
+            continue
+        for block in blocks:
+            if isinstance(block, Heading):
+                yield Heading(block.position, block.level - top + 1, block.text)
+            elif isinstance(block, Prose):
+                yield block
+            elif isinstance(block, Display) and block.steps:
+                if read := next((step for step in block.steps if step.relation), None):
+                    if dropped := merged([in_force], without=read.assumptions):
+                        yield Setting((Remark("No longer assumed", formulas(dropped)),))
+                    in_force = read.assumptions
+                yield _chain(labels[block], [results[step] for step in block.steps], keywords)
+                yield from [Alert(unmet_problem(block).message)] if block in file.unmet else []
+
+
+def _is_news(statement: Statement, used: set[str]) -> bool:
+    """A model defines many names, and a document uses few of them."""
+    name = defined_name(statement)
+    return not statement.displayed and (name is None or name.name in used)
+
+
+def _setting(statements: Sequence[Statement]) -> Setting:
+    return Setting(
+        tuple(
+            Remark(_LEADS.get(keyword, keyword), listed([f"${s.latex.strip()}$" for s in group]))
+            for keyword, group in groupby(statements, lambda statement: statement.keyword)
+        )
+    )
+
+
+def _chain(label: str, results: Sequence[Result], keywords: dict[Position, str]) -> Chain:
+    lines: list[Line] = []
+    for result in results:
+        step, word = result.step, result.verdict.value
+        if result.verdict is Verdict.GIVEN:
+            stated = step.role is Role.STATEMENT
+            word = _GIVEN.get(keywords.get(step.position, ""), word) if stated else "premise"
+        lines.append(Line(result, *_halves(step, lines[-1].result.step if lines else None), word))
+    remarks = merged(provisos(result) for result in results)
+    conditions = [message for lead, message in remarks if lead == "provided that"]
+    others = [remark for remark in remarks if remark.lead != "provided that"]
+    together = [Remark("provided that", listed(conditions))] * bool(conditions)
+    return Chain(label, tuple(lines), (*together, *others))
+
+
+def _halves(step: Step, before: Step | None) -> tuple[str, str]:
+    if step.relation is None:
+        return "", _as_one_formula(step.latex)
+    left, right = halves(step.relation)
+    if step.antecedents and (before is None or before.antecedents != step.antecedents):
+        return (r"\Leftrightarrow" if step.reversible else r"\Rightarrow") + rf"\quad {left}", right
+    # A chain of laws keeps its first left side, which a bare sign would not tell the reader.
+    follows = step.continues and before is not None and before.rhs is step.lhs
+    return "" if follows else left, right
+
+
+def _as_one_formula(latex: str) -> str:
+    """The rows of a display that was skipped or not read need an environment around them."""
+    for candidate in (latex, rf"\begin{{aligned}} {latex} \end{{aligned}}"):
+        try:
+            parse(candidate)
+        except MalformedError:
+            continue
+        return candidate
+    return latex
