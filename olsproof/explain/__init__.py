@@ -1,0 +1,1 @@
+"""Say why: repairs of wrong steps, missing assumptions, and the assumptions that a proof needs."""

@@ -1,0 +1,133 @@
+"""Add to each wrong step what would help its author: a repair, hints, and the line to blame."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import islice
+
+from olsproof.checker import proves, simplified
+from olsproof.explain.missing import missing_assumption
+from olsproof.explain.repairs import granted, holds, mend, repair_of
+from olsproof.explain.variants import LEFT, RIGHT
+from olsproof.language.algebra import Named, Negative, Plus
+from olsproof.language.derivation import Derivation, Display, Statement, Step
+from olsproof.language.latex import latex
+from olsproof.language.nodes import Node, merged
+from olsproof.language.relations import Relation, Sign
+from olsproof.verdicts import FAULTS, FileReport, Result, Verdict
+
+RECENT_NAMES = 60
+LONGEST_HINT = 300  # characters of LaTeX
+
+
+def advise(report: FileReport) -> FileReport:
+    """The same report, with `repair`, `hints` and `echoes` filled in."""
+    results = list(report.results)
+    wrong = {result.step: k for k, result in enumerate(results) if result.verdict in FAULTS}
+    for step, names in _names_in_reach(report.derivation, wrong):
+        k = wrong[step]
+        if step.relation is not None and results[k].echoes is None:
+            before = results[k - 1] if k and _leads_to(results[k - 1].step, step) else None
+            follows = k + 1 < len(results) and _leads_to(step, results[k + 1].step)
+            advised = _advised(
+                results[k], step.relation, names, before, results[k + 1] if follows else None
+            )
+            results[k : k + len(advised)] = advised
+    return replace(report, results=tuple(results))
+
+
+def _names_in_reach(
+    derivation: Derivation, steps: dict[Step, int]
+) -> Iterator[tuple[Step, tuple[Node, ...]]]:
+    """Each of the steps, with the names around it that have to do with it, the latest first."""
+    defined: dict[str, Named] = {}
+    for block in derivation.blocks:
+        if isinstance(block, Statement):
+            for relation in block.relations:
+                name = next((n for n in islice(relation.walk(), 3) if isinstance(n, Named)), None)
+                if block.keyword == "define" and name is not None and not name.arguments:
+                    defined.pop(name.name, None)
+                    defined[name.name] = name
+        elif isinstance(block, Display):
+            for step in block.steps:
+                if step in steps:
+                    yield (
+                        step,
+                        _related(step, tuple(islice(reversed(defined.values()), RECENT_NAMES))),
+                    )
+
+
+def _related(step: Step, names: tuple[Named, ...]) -> tuple[Node, ...]:
+    own = step.relation.variables if step.relation is not None else ()
+    assumed = merged(assumption.variables for assumption in granted(step)[-RECENT_NAMES:])
+    shared = [(sum(v in own for v in name.variables), name) for name in names if not name.fault]
+    near = sorted(shared, key=lambda pair: len(pair[1].variables) - pair[0])
+    return merged([(name for count, name in near if count), assumed])
+
+
+def _leads_to(first: Step, second: Step) -> bool:
+    """Whether the right side of one is the left side of the other, written once."""
+    if first.relation is None or second.relation is None or not second.continues:
+        return False
+    if first.sides and second.sides:
+        return first.sides[RIGHT] == second.sides[LEFT]
+    return first.rhs is second.lhs
+
+
+def _advised(
+    result: Result,
+    goal: Relation,
+    names: tuple[Node, ...],
+    before: Result | None,
+    after: Result | None,
+) -> list[Result]:
+    """The result with advice, and the next one too if the same line breaks it."""
+    step = result.step
+    echo = after if after and after.verdict in FAULTS else None
+    blamed = echo is not None and _skips_a_line(goal, echo.step)
+    left_is_sound = blamed or (before is not None and before.verdict is Verdict.PROVED)
+    sides = [RIGHT] if left_is_sound else [RIGHT, LEFT]
+    if not left_is_sound and after and after.verdict is Verdict.PROVED:
+        sides.reverse()
+    mended = mend(step, goal, names, sides)
+    hints = []
+    if result.verdict is Verdict.REFUTED and not blamed:
+        hints.append(missing_assumption(goal, granted(step)))
+    if mended is None:
+        hints.append(_true_value(goal, granted(step)))
+    result = replace(result, repair=mended and mended.repair, hints=tuple(filter(None, hints)))
+    if echo is None or (onward := echo.step.relation) is None:
+        return [result]
+    if mended and mended.relation.rhs is not goal.rhs:
+        if holds(echo.step, onward.func(mended.relation.rhs, *onward.args[1:])):
+            repair = repair_of(
+                echo.step, onward, LEFT, mended.repair.text, mended.repair.description
+            )
+            return [result, replace(echo, echoes=step, repair=repair)]
+    return [result, replace(echo, echoes=step)] if blamed else [result]
+
+
+def _skips_a_line(goal: Relation, after: Step) -> bool:
+    """Whether the chain would be right without the side that these two steps share."""
+    onward = after.relation
+    if onward is None or goal.sign is not Sign.EQ:
+        return False
+    across = onward.func(goal.lhs, *onward.args[1:])
+    return not across.fault and proves(across, granted(after))
+
+
+def _true_value(goal: Relation, assumptions: tuple[Relation, ...]) -> str | None:
+    if goal.sign is not Sign.EQ or goal.lhs.fault:
+        return None
+    subjects = [("the left side equals", goal.lhs)]
+    if not goal.fault:
+        subjects.append(("left minus right equals", Plus(goal.lhs, Negative(goal.rhs))))
+    values = ((lead, node, simplified(node, assumptions)) for lead, node in subjects)
+    texts = [
+        (lead, latex(value))
+        for lead, node, value in values
+        if value is not None and latex(value) != latex(node)
+    ]
+    lead, text = min(texts, key=lambda pair: len(pair[1]), default=("", ""))
+    return f"{lead} ${text}$" if 0 < len(text) <= LONGEST_HINT else None

@@ -1,0 +1,126 @@
+"""The standard assumption under which a false step would be true."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from itertools import combinations, islice
+
+from olsproof.checker import proves
+from olsproof.language import algebra as al
+from olsproof.language import probability as pr
+from olsproof.language.indexed import Mean
+from olsproof.language.latex import latex
+from olsproof.language.nodes import (
+    Domain,
+    Identity,
+    Node,
+    Number,
+    Ones,
+    Variable,
+    Zeros,
+    merged,
+)
+from olsproof.language.relations import LAWS, Relation, Sign
+from olsproof.language.shapes import SCALAR, Shape
+from olsproof.language.substitution import fresh_variable
+
+MAX_TRIED = 12
+
+Standard = tuple[str, Relation]  # what to call it, and what it says
+
+
+def missing_assumption(goal: Relation, assumptions: tuple[Relation, ...]) -> str | None:
+    """A message that names the weakest one that was found to make the step provable."""
+    new = (pair for pair in _standard(goal, assumptions) if pair[1] not in assumptions)
+    for name, relation in islice(new, MAX_TRIED):
+        if not relation.fault and relation is not goal and proves(goal, (*assumptions, relation)):
+            return f"it is proved if you assume {name}: ${latex(relation)}$"
+    return None
+
+
+def new_variable(name: str, shape: Shape, domain: Domain, *avoiding: Node) -> Variable:
+    """A fixed quantity, with primes on its name until no other has it."""
+    taken = {variable.name for node in avoiding for variable in node.variables}
+    while name in taken:
+        name += "'"
+    return fresh_variable(Variable(name, shape, domain), *avoiding)
+
+
+def _equal(left: Node, right: Node) -> Relation:
+    return Relation(Sign.EQ, left, right)
+
+
+def _zero(node: Node) -> Relation:
+    return _equal(node, Number(0) if node.shape.is_scalar else Zeros(node.shape))
+
+
+def _standard(goal: Relation, assumptions: tuple[Relation, ...]) -> Iterator[Standard]:
+    has_moments = any(isinstance(node, pr.Moment) for node in goal.walk())
+    if has_moments or goal.sign in (*LAWS, Sign.PERP):
+        yield from _of_errors(goal, assumptions)
+    yield from _of_design(goal, assumptions)
+
+
+def _of_errors(goal: Relation, assumptions: tuple[Relation, ...]) -> Iterator[Standard]:
+    modelled = {a.lhs: a.rhs for a in assumptions if a.sign is Sign.EQ and a.lhs in goal.variables}
+    reached = merged([goal.variables, *(side.variables for side in modelled.values())])
+    randoms = [v for v in reached if v.random and v not in modelled]
+    errors = [v for v in randoms if v.shape.is_column]
+    laws = {a.lhs.sources: a.rhs for a in assumptions if a.sign in LAWS}
+    normal = [v for v in errors if isinstance(laws.get((v,)), pr.Normal)]
+    for u in errors:
+        yield "a mean of zero", _zero(pr.Expectation(u))
+    for u, v in combinations(errors, 2):
+        yield "no correlation", _zero(pr.Covariance(u, v))
+    for u in errors:
+        if not u.shape.is_scalar:
+            yield from _of_variance(u, goal, assumptions)
+        if u not in normal:
+            law = pr.Normal(pr.Expectation(u), pr.Variance(u))
+            yield "normality", Relation(Sign.SIM, u, law)
+        for given in randoms:
+            if given is not u:
+                yield "a conditional mean of zero", _zero(pr.Expectation(u, given))
+    for u, v in combinations(randoms, 2):
+        yield "independence", Relation(Sign.PERP, u, v)
+
+
+def _of_variance(
+    u: Variable, goal: Relation, assumptions: tuple[Relation, ...]
+) -> Iterator[Standard]:
+    variance = pr.Variance(u)
+    scales = [v for v in goal.variables if v.shape.is_scalar and v.domain is Domain.POSITIVE]
+    scales += [v for v in goal.variables if v.shape.is_scalar and v.name == r"\sigma"]
+    spread = new_variable("v", u.shape, Domain.POSITIVE, goal, *assumptions)
+    yield "uncorrelated entries", _equal(variance, al.Diagonal(spread))
+    scale = (
+        scales[0]
+        if scales
+        else new_variable(r"\sigma", SCALAR, Domain.POSITIVE, *assumptions, goal)
+    )
+    spherical = al.Times(al.Power(scale, Number(2)), Identity(variance.shape, "I"))
+    yield "equal variances and no correlation", _equal(variance, spherical)
+
+
+def _of_design(goal: Relation, assumptions: tuple[Relation, ...]) -> Iterator[Standard]:
+    fixed = [v for v in goal.variables if not v.random]
+    matrices = [v for v in fixed if not v.shape.is_column and not v.shape.is_row]
+    averaged = any(isinstance(node, Mean | Ones | al.Abbreviation) for node in goal.walk())
+    for matrix in matrices:
+        if matrix.shape.is_square:
+            yield "symmetry", _equal(al.Transpose(matrix), matrix)
+        elif averaged:
+            weights = new_variable(
+                "c", al.column(matrix.shape.columns), Domain.REAL, goal, *assumptions
+            )
+            ones = Ones(al.column(matrix.shape.rows))
+            yield "an intercept among the columns", _equal(al.Times(matrix, weights), ones)
+    for first, second in combinations(matrices, 2):
+        if first.shape.rows == second.shape.rows and not first.shape.is_square:
+            yield "orthogonal regressors", _zero(al.Times(al.Transpose(first), second))
+    for matrix in matrices:
+        if matrix.shape.is_square:
+            yield "idempotence", _equal(al.Times(matrix, matrix), matrix)
+    for node in goal.walk():
+        if isinstance(node, Mean) and node.operand in fixed:
+            yield "centred data", _zero(node)

@@ -1,0 +1,141 @@
+"""Search for a small change that makes a wrong step provable."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from itertools import islice
+from os.path import commonprefix
+from typing import NamedTuple
+
+from olsproof.checker import check_step, proves
+from olsproof.explain.notation import Notation
+from olsproof.explain.places import Stock
+from olsproof.explain.variants import LEFT, Variant, is_trivial, variants
+from olsproof.language.derivation import Side, Step
+from olsproof.language.latex import latex
+from olsproof.language.nodes import Node
+from olsproof.language.relations import Relation
+from olsproof.read.formulas.vocabulary import SIMPLE
+from olsproof.read.source import Token
+from olsproof.read.tokens import tokenize
+from olsproof.refute.search import screen
+from olsproof.verdicts import Repair, Verdict
+
+MAX_SCREENS = 400
+MAX_PROOFS = 8
+_TOKEN = re.compile(r"\\[A-Za-z]+|.", re.DOTALL)
+
+
+class Mended(NamedTuple):
+    repair: Repair
+    relation: Relation
+
+
+def granted(step: Step) -> tuple[Relation, ...]:
+    """All that a step may rest on."""
+    return (*step.assumptions, *step.premises, *step.antecedents)
+
+
+def mend(step: Step, goal: Relation, names: Sequence[Node], sides: Sequence[int]) -> Mended | None:
+    """The likeliest repair that changes one of `sides`. It may bring in any of the `names`."""
+    assumptions = granted(step)
+    screened = (
+        variant
+        for variant in islice(variants(goal, Stock(goal, names), sides), MAX_SCREENS)
+        if screen(variant.relation, assumptions) and not is_trivial(variant.relation, goal)
+    )
+    for variant in islice(screened, MAX_PROOFS):
+        if proves(variant.relation, assumptions):
+            for mended in _spellings(step, goal, variant):
+                if holds(step, mended.relation) and not is_trivial(mended.relation, goal):
+                    return mended
+    return None
+
+
+def holds(step: Step, relation: Relation) -> bool:
+    """Whether the step would be proved with this relation in place of its own."""
+    if relation.fault or not proves(relation, granted(step)):
+        return False
+    return check_step(replace(step, relation=relation)).verdict is Verdict.PROVED
+
+
+def _spellings(step: Step, goal: Relation, variant: Variant) -> Iterator[Mended]:
+    """Ways to write a variant, the closest to the author's first, each with what it reads as."""
+    if variant.side is None:
+        if repair := _other_sign(step, goal, variant):
+            yield Mended(repair, variant.relation)
+        return
+    new = latex(variant.relation.args[variant.side])
+    if step.sides is None or step.reread is None:
+        yield Mended(
+            repair_of(step, goal, variant.side, new, variant.description), variant.relation
+        )
+        return
+    printed, written = [latex(side) for side in goal.args[:2]], [side.text for side in step.sides]
+    notation = Notation(list(zip(printed, written, strict=True)))
+    merged = notation.merged(printed[variant.side], new, written[variant.side])
+    for text in dict.fromkeys([merged, notation.spelled(new), new]):
+        written[variant.side] = text
+        if (relation := step.reread(*written)) is not None:
+            yield Mended(repair_of(step, goal, variant.side, text, variant.description), relation)
+
+
+def _written(step: Step, goal: Relation) -> tuple[Side, Side, str, str]:
+    """The two sides, the text between them, and the text after them."""
+    at = step.position
+    left, right = step.sides or (Side(latex(goal.lhs), at, at), Side(latex(goal.rhs), at, at))
+    rest = _one_line(step.latex).removeprefix(_one_line(left.text))
+    between, found, after = rest.rpartition(_one_line(right.text))
+    if goal.guards:
+        between, found, after = rest.partition(_one_line(right.text))
+    if not found or rest == _one_line(step.latex):
+        guards = r", \quad " + ", ".join(map(latex, goal.guards)) if goal.guards else ""
+        between, after = f" {goal.sign.value} ", guards
+    return left, right, between, after
+
+
+def _one_line(text: str) -> str:
+    pieces = (" " if t.text == " " else text[t.start : t.end] for t in _distinct(text))
+    return "".join(pieces).strip()
+
+
+def _distinct(text: str) -> Iterator[Token]:
+    """Its tokens, but one only for a letter that is read as several."""
+    return iter({token.start: token for token in tokenize(text)}.values())
+
+
+def repair_of(step: Step, goal: Relation, side: int, text: str, description: str) -> Repair:
+    """The repair that writes `text` for one side."""
+    left, right, between, after = _written(step, goal)
+    old = [_one_line(left.text), between, _one_line(right.text), after]
+    new = [*old[: 2 * side], _one_line(text), *old[2 * side + 1 :]]
+    changed = _changed("".join(old), "".join(new))
+    return Repair("".join(new), left if side == LEFT else right, text, changed, description)
+
+
+def _other_sign(step: Step, goal: Relation, variant: Variant) -> Repair | None:
+    left, right, between, after = _written(step, goal)
+    signs = (t for t in tokenize(between) if SIMPLE.get(t.text) == ("rel", goal.sign.value))
+    if (token := next(signs, None)) is None:
+        return None
+    old, new = between[token.start : token.end], variant.relation.sign.value
+    before = _one_line(left.text) + " "
+    end = replace(step.position, column=step.position.column + len(old))
+    return Repair(
+        f"{before}{new} {_one_line(right.text)}{after}",
+        Side(old, step.position, end),
+        new + " " * (not between[token.end : token.end + 1].isspace()),
+        (len(before), len(before) + len(new)),
+        variant.description,
+    )
+
+
+def _changed(old: str, new: str) -> tuple[int, int]:
+    """The stretch of `new` that is not in `old`, in whole tokens."""
+    before, after = _TOKEN.findall(old), _TOKEN.findall(new)
+    head = commonprefix([before, after])
+    tail = commonprefix([before[len(head) :][::-1], after[len(head) :][::-1]])
+    start, end = len("".join(head)), len(new) - len("".join(tail))
+    return start, start + len(new[start:end].rstrip())
