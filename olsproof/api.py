@@ -92,6 +92,25 @@ def export(
     return latex_document(outlines) if standalone else latex_fragment(outlines)
 
 
+def as_text(report: Report) -> str:
+    """What `olsproof check` prints, without colour. It is also `str(report)`."""
+    from click import unstyle
+
+    from olsproof.report.summary import Summary, summary_text
+    from olsproof.report.text import file_text
+
+    total = Summary.total(map(Summary.of, report.files))
+    return unstyle("".join(map(file_text, report.files)) + summary_text(total))
+
+
+def as_html(source: Derivation | Report) -> str:
+    """What Jupyter shows of a derivation or a report: the steps, typeset, with their verdicts."""
+    from olsproof.report.html import html_fragment
+    from olsproof.report.outline import outline
+
+    return html_fragment([outline(file) for file in _checked([source], ())])
+
+
 def _checked(sources: Sequence[Name | Derivation | Report], use: Use) -> list[FileReport]:
     files: list[FileReport] = []
     for source in sources or library.names():

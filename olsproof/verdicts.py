@@ -115,3 +115,17 @@ class Report:
     @property
     def ok(self) -> bool:
         return self.exit_status() == 0
+
+    def __repr__(self) -> str:
+        counts = "".join(f", {number} {verdict}" for verdict, number in self.counts.items())
+        return f"<Report: exit status {self.exit_status()}{counts}>"
+
+    def __str__(self) -> str:
+        from olsproof.api import as_text
+
+        return as_text(self)
+
+    def _repr_html_(self) -> str:
+        from olsproof.api import as_html
+
+        return as_html(self)

@@ -159,3 +159,11 @@ class Derivation:
     @property
     def steps(self) -> tuple[Step, ...]:
         return tuple(step for display in self.displays for step in display.steps)
+
+    def __repr__(self) -> str:
+        return f"<Derivation {self.name}: {len(self.steps)} steps>"
+
+    def _repr_html_(self) -> str:
+        from olsproof.api import as_html
+
+        return as_html(self)

@@ -129,7 +129,8 @@ def _chain(chain: Chain, label: str, room: float) -> str:
     for lead, text in chain.remarks:
         notes.append(f"{lead.capitalize()} {_message(text).rstrip('.')}.")
     body = " \\\\\n".join(rows)
-    display = f"\\begin{{align*}}\n{body}\n\\end{{align*}}\n"
+    # A check of the paper that inputs this fragment must not take it for new claims.
+    display = f"% olsproof: skip\n\\begin{{align*}}\n{body}\n\\end{{align*}}\n"
     return f"\\refstepcounter{{equation}}\\label{{{label}}}%\n{display}" + "".join(
         map(_small, notes)
     )

@@ -41,7 +41,7 @@ def _matrix(value: Value) -> list[str]:
     if len(rows) == 1:
         return rows if len(widths) == 1 else [f"[{rows[0]}]"]
     fences = ["⎡⎤", *["⎢⎥"] * (len(rows) - 2), "⎣⎦"]
-    return [left + row + right for row, (left, right) in zip(rows, fences, strict=False)]
+    return [row.join(fence) for row, fence in zip(rows, fences, strict=False)]
 
 
 def _equation(binding: Binding) -> list[str]:

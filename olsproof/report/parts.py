@@ -111,7 +111,7 @@ def _setting(inside: Derivation, earlier: Sequence[Block]) -> list[Statement]:
         for text, random in declared(merged([variables], without=sizes))
     ]
     used = names_in(nodes)
-    own = [defined_name(statement) for statement in inside.statements]
+    own = [name for name in map(defined_name, inside.statements) if name]
     definitions = [(defined_name(s), s) for s in earlier if isinstance(s, Statement)]
     needed = set()
     for use in merged([used], without=own):

@@ -147,7 +147,8 @@ class _Parser:
 
     def braced_text(self) -> str:
         self.expect("{")
-        depth, pieces = 1, []
+        depth = 1
+        pieces: list[str] = []
         while self.tokens[-1]:
             token = self.tokens.pop()
             depth += (token == "{") - (token == "}")

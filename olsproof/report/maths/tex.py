@@ -76,7 +76,7 @@ def _letter(letter: str) -> str | None:
         return rf"\ensuremath{{{_COMMANDS[letter]}}}"
     if unicodedata.category(letter).startswith("C"):
         return ""
-    base, *marks = unicodedata.normalize("NFD", letter)
+    base, *marks = list(unicodedata.normalize("NFD", letter))
     if not base.isascii() or len(marks) > 1 or any(mark not in _DIACRITICS for mark in marks):
         return None
     return rf"\{_DIACRITICS[marks[0]]}{{{base}}}" if marks else base
