@@ -2,13 +2,23 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import groupby
 from os.path import relpath
 from pathlib import Path
 
-from olsproof.language.derivation import Display, Heading, Position, Prose, Role, Statement, Step
+from olsproof.language.derivation import (
+    Derivation,
+    Display,
+    Heading,
+    Position,
+    Prose,
+    Role,
+    Statement,
+    Step,
+)
 from olsproof.language.latex import halves
 from olsproof.language.nodes import merged
 from olsproof.language.relations import Relation
@@ -73,14 +83,20 @@ class Outline:
 def outline(file: FileReport, part: str | None = None) -> Outline:
     """All of a derivation, or the section or display that `part` names."""
     derivation, labels = file.derivation, display_labels(file.derivation)
-    if library.path_of(derivation.name) == Path(derivation.path):
-        key = derivation.name
-    else:
-        key = "/".join(slug(name) or "up" for name in Path(relpath(derivation.path or ".")).parts)
+    key = _key(derivation)
     if part is not None:
         file, key = part_of(file, part), f"{key}/{slug(part)}"
+        labels = {d: label.removeprefix(f"{slug(part)}:") for d, label in labels.items()}
     errors = [Alert(f"`{place(e.position)}`: {e.message}") for e in derivation.errors]
-    return Outline(key or slug(derivation.name), (*errors, *_items(file, labels)), file)
+    return Outline(key, (*errors, *_items(file, labels)), file)
+
+
+def _key(derivation: Derivation) -> str:
+    """A built-in name, or the file's path in letters that are safe in a label."""
+    name, path = derivation.name, Path(derivation.path)
+    if path.is_file() and path != library.path_of(name):
+        name = Path(relpath(path)).as_posix()
+    return re.sub(r"[^A-Za-z0-9._/-]", lambda c: "-" if c[0] == " " else f"+{ord(c[0]):x}", name)
 
 
 def distinct_keys(outlines: Sequence[Outline]) -> list[str]:

@@ -103,7 +103,8 @@ def tex_row(row: Row, tight: bool = False) -> str:
         if depth < (atom.size == r"\middle"):
             raise MalformedError
         piece = _atom(atom) + _script("_", atom.below) + _script("^", atom.above)
-        spaced = is_infix(row, place) or is_infix(row, place - 1) or row[place - 1].head == ","
+        before = max(0, place - 1)
+        spaced = is_infix(row, place) or is_infix(row, before) or row[before].head == ","
         merges = piece[0].isalpha() and re.search(r"\\[A-Za-z]+$", text[-20:]) is not None
         text += " " * (place > 0 and (merges or (spaced and not tight))) + piece
     if depth:
