@@ -7,6 +7,7 @@ from dataclasses import replace
 from itertools import islice
 
 from olsproof.checker import proves, simplified
+from olsproof.explain.chains import joined, leads_to
 from olsproof.explain.missing import missing_assumption
 from olsproof.explain.repairs import granted, holds, mend, repair_of
 from olsproof.explain.variants import LEFT, RIGHT
@@ -28,8 +29,8 @@ def advise(report: FileReport) -> FileReport:
     for step, names in _names_in_reach(report.derivation, wrong):
         k = wrong[step]
         if step.relation is not None and results[k].echoes is None:
-            before = results[k - 1] if k and _leads_to(results[k - 1].step, step) else None
-            follows = k + 1 < len(results) and _leads_to(step, results[k + 1].step)
+            before = results[k - 1] if k and leads_to(results[k - 1].step, step) else None
+            follows = k + 1 < len(results) and leads_to(step, results[k + 1].step)
             advised = _advised(
                 results[k], step.relation, names, before, results[k + 1] if follows else None
             )
@@ -64,15 +65,6 @@ def _related(step: Step, names: tuple[Named, ...]) -> tuple[Node, ...]:
     shared = [(sum(v in own for v in name.variables), name) for name in names if not name.fault]
     near = sorted(shared, key=lambda pair: len(pair[1].variables) - pair[0])
     return merged([(name for count, name in near if count), assumed])
-
-
-def _leads_to(first: Step, second: Step) -> bool:
-    """Whether the right side of one is the left side of the other, written once."""
-    if first.relation is None or second.relation is None or not second.continues:
-        return False
-    if first.sides and second.sides:
-        return first.sides[RIGHT] == second.sides[LEFT]
-    return first.rhs is second.lhs
 
 
 def _advised(
@@ -110,11 +102,8 @@ def _advised(
 
 def _skips_a_line(goal: Relation, after: Step) -> bool:
     """Whether the chain would be right without the side that these two steps share."""
-    onward = after.relation
-    if onward is None or goal.sign is not Sign.EQ:
-        return False
-    across = onward.func(goal.lhs, *onward.args[1:])
-    return not across.fault and proves(across, granted(after))
+    across = None if after.relation is None else joined(goal, after.relation)
+    return across is not None and proves(across, granted(after))
 
 
 def _true_value(goal: Relation, assumptions: tuple[Relation, ...]) -> str | None:

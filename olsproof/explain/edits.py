@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
 from fractions import Fraction
-from itertools import combinations
+from itertools import combinations, pairwise
 from typing import NamedTuple
 
 from olsproof.explain.places import Place, Stock, inverse, is_symbol
@@ -230,7 +230,7 @@ def matrix(place: Place, stock: Stock) -> Nodes:
 def brackets(place: Place, stock: Stock) -> Nodes:
     node, args = place.node, place.node.args
     if isinstance(node, Plus):
-        for k, (term, after) in enumerate(zip(args, args[1:], strict=False)):
+        for k, (term, after) in enumerate(pairwise(args)):
             inner = term.operand if isinstance(term, Negative) else term
             for wider in _taking_in(inner, _negated(after) if inner is not term else after):
                 yield _plus(

@@ -33,7 +33,8 @@ def missing_assumption(goal: Relation, assumptions: tuple[Relation, ...]) -> str
     """A message that names the weakest one that was found to make the step provable."""
     new = (pair for pair in _standard(goal, assumptions) if pair[1] not in assumptions)
     for name, relation in islice(new, MAX_TRIED):
-        if not relation.fault and relation is not goal and proves(goal, (*assumptions, relation)):
+        restates = (relation.sign, relation.lhs) == (goal.sign, goal.lhs)
+        if not relation.fault and not restates and proves(goal, (*assumptions, relation)):
             return f"it is proved if you assume {name}: ${latex(relation)}$"
     return None
 

@@ -5,8 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from itertools import islice
-from os.path import commonprefix
+from itertools import islice, takewhile
 from typing import NamedTuple
 
 from olsproof.checker import check_step, proves
@@ -135,7 +134,12 @@ def _other_sign(step: Step, goal: Relation, variant: Variant) -> Repair | None:
 def _changed(old: str, new: str) -> tuple[int, int]:
     """The stretch of `new` that is not in `old`, in whole tokens."""
     before, after = _TOKEN.findall(old), _TOKEN.findall(new)
-    head = commonprefix([before, after])
-    tail = commonprefix([before[len(head) :][::-1], after[len(head) :][::-1]])
+    head = _shared(before, after)
+    tail = _shared(before[len(head) :][::-1], after[len(head) :][::-1])
     start, end = len("".join(head)), len(new) - len("".join(tail))
     return start, start + len(new[start:end].rstrip())
+
+
+def _shared(first: list[str], second: list[str]) -> list[str]:
+    pairs = zip(first, second, strict=False)
+    return [piece for piece, _ in takewhile(lambda pair: pair[0] == pair[1], pairs)]
