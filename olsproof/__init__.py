@@ -8,6 +8,7 @@ if TYPE_CHECKING:
     from olsproof.api import export as export
     from olsproof.api import load as load
     from olsproof.api import show as show
+    from olsproof.api import why as why
     from olsproof.language.derivation import Derivation as Derivation
     from olsproof.language.derivation import InputError as InputError
     from olsproof.verdicts import Report as Report
@@ -20,6 +21,7 @@ _HOMES = {
     "export": "api",
     "load": "api",
     "show": "api",
+    "why": "api",
     "Derivation": "language.derivation",
     "InputError": "language.derivation",
     "Report": "verdicts",

@@ -8,11 +8,12 @@ from pathlib import Path
 from typing import Literal
 
 from olsproof.checker import check_derivation
+from olsproof.explanations import Explanation
 from olsproof.language.derivation import Derivation, InputError
 from olsproof.read import library
 from olsproof.read.derivations import derive
 from olsproof.read.documents import documents_in, read_source
-from olsproof.verdicts import FileReport, Report
+from olsproof.verdicts import FAULTS, FileReport, Report
 
 Name = str | os.PathLike[str]  # of a built-in derivation, a file or a folder
 Use = Name | Iterable[Name]
@@ -40,7 +41,18 @@ def check_file(
 ) -> FileReport:
     """Judge each step and, with `advise`, look for repairs of the wrong ones."""
     report = check_derivation(derivation, on_step=on_step)
+    if advise and any(result.verdict in FAULTS for result in report.results):
+        from olsproof.explain import advice
+
+        return advice.advise(report)
     return report
+
+
+def why(source: Name | Derivation, line: int | None = None, *, use: Use = ()) -> Explanation:
+    """The rules, theorems and assumptions that each result needs, or the steps on one line."""
+    from olsproof.explain.grounds import explanation
+
+    return explanation(source if isinstance(source, Derivation) else load(source, use), line)
 
 
 def check(*sources: Name | Derivation, use: Use = (), advise: bool = True) -> Report:

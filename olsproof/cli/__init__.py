@@ -9,9 +9,11 @@ import click
 
 from olsproof.cli.check import check
 from olsproof.cli.completion import completion
+from olsproof.cli.explain import explain
 from olsproof.cli.export import export
 from olsproof.cli.init import init
 from olsproof.cli.library import list_library
+from olsproof.cli.lsp import lsp
 from olsproof.cli.show import show
 from olsproof.language.derivation import InputError
 
@@ -44,7 +46,7 @@ class Commands(click.Group):
 @click.group(
     "olsproof",
     cls=Commands,
-    commands=[check, completion, export, init, list_library, show],
+    commands=[check, completion, explain, export, init, list_library, lsp, show],
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
 )
 @click.version_option(package_name="olsproof", message="%(package)s %(version)s")

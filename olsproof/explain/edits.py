@@ -57,8 +57,7 @@ def sign(place: Place, stock: Stock) -> Nodes:
             yield Plus(*node.args[:k], _negated(term), *node.args[k + 1 :])
         yield Plus(*map(_negated, node.args))
     elif place.parent is None or isinstance(place.parent, al.Exp | pr.Normal):
-        if not isinstance(node, pr.Law | pr.Conditional):
-            yield _negated(node)
+        yield from [_negated(node)] * (not isinstance(node, pr.Law | pr.Conditional | Zeros))
 
 
 def number(place: Place, stock: Stock) -> Nodes:
@@ -119,9 +118,8 @@ def transpose(place: Place, stock: Stock) -> Nodes:
         yield inverse(node.operand)
     elif isinstance(node, Power) and not node.base.shape.is_scalar:
         yield Transpose(node.base)
-    elif is_symbol(node) or isinstance(node, Plus | Ones):
-        if not node.shape.is_scalar and not isinstance(place.parent, Transpose):
-            yield Transpose(node)
+    elif not node.shape.is_scalar and not isinstance(place.parent, Transpose):
+        yield from [Transpose(node)] * (is_symbol(node) or isinstance(node, Plus | Ones))
 
 
 def fraction(place: Place, stock: Stock) -> Nodes:
@@ -288,9 +286,9 @@ def operation(place: Place, stock: Stock) -> Nodes:
         yield Root(node.func(Power(node.body, TWO), *node.args[1:]))
     if not place.is_term:
         return
-    if place.parent is None or isinstance(place.parent, Quotient):
-        if node.shape.is_scalar and not isinstance(node, Number | Zeros):
-            yield Root(node)
+    outer = place.parent is None or isinstance(place.parent, Quotient)
+    if outer and node.shape.is_scalar and not isinstance(node, Number | Zeros):
+        yield Root(node)
     if place.parent is None:
         if node.random:
             yield pr.Expectation(node)
