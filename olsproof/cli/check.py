@@ -87,6 +87,7 @@ def check_and_print(documents: Sequence[Target], output: Output, jobs: int | Non
 )
 @click.option("--stdin-name", default=STDIN, metavar="PATH", help="The file that `-` stands for.")
 @click.option("--force-exclude", is_flag=True, help="Skip excluded files even if they are named.")
+@click.option("-w", "--watch", is_flag=True, help="Check again whenever a file changes.")
 @click.pass_context
 def check(
     ctx: click.Context,
@@ -99,6 +100,7 @@ def check(
     jobs: int | None,
     stdin_name: str,
     force_exclude: bool,
+    watch: bool,
 ) -> None:
     """Check every displayed step in files, folders, built-in derivations or standard input (-).
 
@@ -111,9 +113,18 @@ def check(
       2  a wrong call, an unreadable file, or a statement that cannot be understood
       3  a step is only tested or unchecked, or there are no claims
     """
-    settings = find_settings(Path())
-    documents = targets(names, use, settings, stdin_name)
-    if force_exclude:
-        documents = [document for document in documents if not settings.excludes(document.name)]
-    output = Output(format, (*settings.allow, *allow), verbose, show_reading)
-    ctx.exit(check_and_print(documents, output, jobs))
+
+    def plan() -> tuple[list[Target], Output]:
+        settings = find_settings(Path())
+        documents = targets(names, use, settings, stdin_name)
+        if force_exclude:
+            documents = [target for target in documents if not settings.excludes(target.name)]
+        return documents, Output(format, (*settings.allow, *allow), verbose, show_reading)
+
+    if watch:
+        from olsproof.cli.watch import watch as keep_checking
+
+        if "-" in names:
+            raise click.UsageError("standard input cannot be watched; name a file or a folder")
+        keep_checking(names, plan)
+    ctx.exit(check_and_print(*plan(), jobs))

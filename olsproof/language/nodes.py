@@ -16,6 +16,7 @@ from weakref import WeakValueDictionary
 
 import sympy
 
+from olsproof.language.operators import Unevaluated
 from olsproof.language.shapes import SCALAR, Shape, Size
 
 T = TypeVar("T")
@@ -41,11 +42,8 @@ def merged(groups: Iterable[Iterable[T]], without: Iterable[T] = ()) -> tuple[T,
     return tuple(members)
 
 
-class Node(sympy.Expr):
+class Node(Unevaluated):
     """A scalar, vector or matrix. An ill-shaped node can be built and printed; it has a `fault`."""
-
-    is_commutative = False
-    is_number = False
 
     args: tuple[Node, ...]
     data: tuple[Any, ...]  # what tells nodes of one class apart, besides their arguments
@@ -129,6 +127,32 @@ class Node(sympy.Expr):
     def _sympystr(self, printer: object = None) -> str:
         return self._latex()
 
+    def _pretty(self, printer: object) -> Any:
+        from olsproof.language.ordinary import pretty
+
+        return pretty(self, printer)
+
+    @property
+    def free_symbols(self) -> set[Node]:
+        return {*self.variables, *self.indices}
+
+    @classmethod
+    def _apply(cls, operation: str, *operands: Any) -> Node:
+        from olsproof.language.operations import OPERATIONS, as_node
+
+        return OPERATIONS[operation](*map(as_node, operands))
+
+    def _subs(self, old: object, new: object, **hints: object) -> Node:
+        from olsproof.language.operations import replaced
+
+        return replaced(self, old, new)
+
+    def to_sympy(self) -> Any:
+        """The same formula, definitions unfolded, as an ordinary SymPy object that evaluates."""
+        from olsproof.language.ordinary import to_sympy
+
+        return to_sympy(self)
+
 
 class Leaf(Node):
     is_Atom = True
@@ -177,10 +201,6 @@ class Variable(Leaf):
     @property
     def key(self) -> tuple[str, int]:
         return self.name, self.serial
-
-    @property
-    def free_symbols(self) -> set[Node]:
-        return {self}
 
 
 class Index(Leaf):

@@ -1,0 +1,51 @@
+"""Derivations written in Python, from SymPy objects."""
+
+from olsproof.build.builder import Builder
+from olsproof.build.held import BuildError, Held, hold
+from olsproof.build.notation import (
+    ChiSquared,
+    Cov,
+    E,
+    FisherF,
+    Normal,
+    StudentT,
+    TwoMoments,
+    Var,
+    argmax,
+    argmin,
+    det,
+    entry,
+    maximum,
+    mean,
+    minimum,
+    norm,
+    random,
+    rank,
+    tr,
+)
+
+__all__ = [
+    "BuildError",
+    "Builder",
+    "ChiSquared",
+    "Cov",
+    "E",
+    "FisherF",
+    "Held",
+    "Normal",
+    "StudentT",
+    "TwoMoments",
+    "Var",
+    "argmax",
+    "argmin",
+    "det",
+    "entry",
+    "hold",
+    "maximum",
+    "mean",
+    "minimum",
+    "norm",
+    "random",
+    "rank",
+    "tr",
+]

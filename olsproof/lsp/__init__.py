@@ -1,0 +1,1 @@
+"""The language server: diagnostics, hovers and quick fixes in an editor."""
