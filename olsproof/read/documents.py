@@ -59,6 +59,13 @@ def read_source(
     return Source(Path(path).stem, path, tuple(items), tuple(reader.files.values()))
 
 
+def statements_in(text: str, name: str) -> list[Item]:
+    """What `--use` would put in force from a file with this text."""
+    reader = Reader(name, {real(name): text})
+    reader.read_statements()
+    return reader.items
+
+
 def _read(path: str, text: str, use: list[str]) -> Reader:
     """A LaTeX chapter is read from its main file, for the macros and statements before it."""
     texts = {real(path): text}

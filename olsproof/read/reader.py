@@ -90,6 +90,10 @@ class Reader:
                         self._file(str(folder / name), Purpose.PACKAGE, Position(self._path, 1))
         self._file(self._path, Purpose.TEXT, Position(self._path, 1))
 
+    def read_statements(self) -> None:
+        """Read the document as one that another uses."""
+        self._use(self._path, Position(self._path, 1))
+
     def _file(self, path: str, purpose: Purpose, wanted_at: Position) -> None:
         file, first = real(path), len(self.items)
         self._count += 1
