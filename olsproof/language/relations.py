@@ -67,7 +67,7 @@ class Relation(Node):
         left, right = self.lhs.shape, self.rhs.shape
         if self.sign is not Sign.PERP:
             require(left == right, "the two sides must have one shape")
-        elif not self.random:
+        elif not (self.lhs.random or self.rhs.random):
             require(left.rows == right.rows, "orthogonal columns must have one length")
         if self.sign in LOEWNER:
             require(left.is_square, "the Loewner order compares square matrices")

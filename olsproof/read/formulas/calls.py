@@ -1,0 +1,80 @@
+"""Calls of the functions that a document defines."""
+
+from collections.abc import Sequence
+
+from olsproof.language.algebra import Named
+from olsproof.language.nodes import Node, Variable
+from olsproof.language.substitution import substitute
+from olsproof.read.formulas.context import Context
+from olsproof.read.formulas.limits import Unreadable
+from olsproof.read.formulas.names import declared, mentions
+from olsproof.read.formulas.scope import Function, function_name
+from olsproof.read.formulas.syntax import Syntax, spell, split
+
+
+def function(context: Context, name: Syntax) -> Function | None:
+    if not context.scope.has_functions:
+        return None
+    meaning = context.find(function_name(spell(name)))
+    return meaning if isinstance(meaning, Function) else None
+
+
+def arguments_of(defined: Function, content: Syntax) -> list[Syntax]:
+    trees = split(content, ",", ";", r"\mid")
+    if len(trees) != len(defined.parameters):
+        form = f"{defined.name}({', '.join(map(spell, defined.parameters))})"
+        raise Unreadable(f"${defined.name}$ is defined as ${form}$. Give it as many arguments.")
+    return trees
+
+
+def read_arguments(context: Context, defined: Function, trees: Sequence[Syntax]) -> list[Node]:
+    """An argument such as `0` takes the shape of the variable that its parameter is named after."""
+    nodes = []
+    for parameter, tree in zip(defined.parameters, trees, strict=True):
+        like = context.scope.find(spell(parameter), defined.time)
+        nodes.append(context.alone(tree, like.shape if isinstance(like, Variable) else None))
+    return nodes
+
+
+def call(context: Context, defined: Function, arguments: Sequence[Node]) -> Node:
+    known = (id(defined), tuple(arguments))
+    if known not in context.calls:
+        names = dict(zip(map(spell, defined.parameters), arguments, strict=True))
+        with context.calling(defined.time, names):
+            body = context.alone(defined.body)
+        for parameter, argument in zip(defined.parameters, arguments, strict=True):
+            body = _through_definitions(context, defined, body, parameter, argument)
+        context.calls[known] = Named(defined.name, body, *arguments)
+    return context.calls[known]
+
+
+def _through_definitions(
+    context: Context, defined: Function, body: Node, parameter: Syntax, argument: Node
+) -> Node:
+    """In `S(b) = e' e` the argument reaches `b` through the definition of `e`."""
+    variable = context.scope.find(spell(parameter), defined.time)
+    if not isinstance(variable, Variable) or variable is argument or variable not in body.variables:
+        return body
+    if not mentions([defined.body], parameter) and variable.shape == argument.shape:
+        return substitute(body, {variable: argument})
+    passed = set(argument.walk())
+    for part in body.walk():
+        hidden = isinstance(part, Named) and not part.arguments and part not in passed
+        if hidden and variable in part.variables and not part.random:
+            raise Unreadable(
+                f"${defined.name}$ uses ${part._latex()}$, which also depends on "
+                f"${variable.name}$. Define that with an argument too."
+            )
+    return body
+
+
+def call_without_arguments(context: Context, name: Syntax) -> Node | None:
+    """`S` alone is `S(b)`, if `b` is a declared variable."""
+    defined = function(context, name)
+    if defined is None:
+        return None
+    found = [declared(context, parameter) for parameter in defined.parameters]
+    variables = [node for node in found if isinstance(node, Variable)]
+    if len(variables) < len(found):
+        raise Unreadable(f"${defined.name}$ is defined with arguments. Write them.")
+    return call(context, defined, variables)

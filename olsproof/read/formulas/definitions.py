@@ -1,0 +1,174 @@
+"""What `define NAME = EXPRESSION` binds: a name, a vector by its entries, a family or a function."""
+
+from olsproof.language.algebra import Named, Root, Written
+from olsproof.language.indexed import Entry, Table
+from olsproof.language.nodes import Index, Node, Variable
+from olsproof.language.relations import Relation, Sign
+from olsproof.language.shapes import Size
+from olsproof.read.formulas import calls
+from olsproof.read.formulas.claims import new_context, require_plain
+from olsproof.read.formulas.clauses import Qualifiers
+from olsproof.read.formulas.context import Context, Slot
+from olsproof.read.formulas.entries import HOLE, pieces, with_subscript
+from olsproof.read.formulas.fitting import Open
+from olsproof.read.formulas.limits import Unreadable
+from olsproof.read.formulas.names import (
+    as_name,
+    declared,
+    letter,
+    letters,
+    mentions,
+    square_root_of,
+    subscript_letters,
+)
+from olsproof.read.formulas.powers import square_of
+from olsproof.read.formulas.scope import Family, Function, Meaning, Scope, function_name
+from olsproof.read.formulas.syntax import (
+    EMPTY,
+    Syntax,
+    factors,
+    is_bracket,
+    replaced,
+    scripts,
+    spell,
+    split,
+    term,
+)
+
+Bindings = dict[str, Meaning]
+
+
+class IllShaped(Unreadable):
+    def __init__(self, name: str, body: Node) -> None:
+        assert body.fault
+        part, rule = body.fault
+        super().__init__(f"${name}$ has no meaning: in ${part._latex()}$, {rule}.")
+        self.relation = Relation(Sign.EQ, Named(name, body), body)
+
+
+def head_of(left: Syntax) -> tuple[Syntax, list[Syntax]] | None:
+    """The name and the parameters, if a left side has the form of something to define."""
+    items = factors(left)
+    if len(items) > 1 and is_bracket(items[-1]):
+        name = as_name(term(items[:-1]))
+        arguments = split(items[-1].parts[0], ",", ";", r"\mid")
+        return (name, arguments) if name and all(map(as_name, arguments)) else None
+    name = as_name(left) if items else None
+    return (name, []) if name else None
+
+
+def define(
+    scope: Scope, left: Syntax, right: Syntax, qualifiers: Qualifiers, implicit: bool = False
+) -> tuple[Bindings, tuple[Relation, ...]]:
+    head = head_of(left)
+    if head is None:
+        raise Unreadable(f"${spell(left)}$ is no name. Use `assume` for an equation.")
+    if qualifiers.guards or qualifiers.conditions:
+        raise Unreadable("A definition by cases is not read.")
+    name, parameters = head
+    context = new_context(scope, [left, right], qualifiers)
+    if parameters:
+        # `se(\hat b_1) = ...` says nothing of `se(\hat b_0)`.
+        known = (declared(context, x) for x in parameters)
+        general = all(x is None or (isinstance(x, Variable) and not x.random) for x in known)
+        if not implicit or (general and any(mentions([right], x) for x in parameters)):
+            return _function(context, name, parameters, right, implicit)
+        name = term([name, factors(left)[-1]])
+    return _value(context, name, right, qualifiers)
+
+
+def _function(
+    context: Context, name: Syntax, parameters: list[Syntax], body: Syntax, implicit: bool
+) -> tuple[Bindings, tuple[Relation, ...]]:
+    if len(set(parameters)) < len(parameters):
+        raise Unreadable(f"The arguments of ${spell(name)}$ need different names.")
+    defined = Function(spell(name), tuple(parameters), body, context.time)
+    bindings: Bindings = {function_name(defined.name): defined}
+    arguments = [node for x in parameters if (node := declared(context, x)) is not None]
+    if len(arguments) < len(parameters):
+        return bindings, ()  # only a call can give the shapes
+    try:
+        node = context.settled(lambda: calls.call(context, defined, arguments))
+        require_plain(context, node)
+    except Unreadable as error:
+        if error.undeclared:
+            raise
+        return bindings, ()
+    if node.fault and implicit:
+        raise IllShaped(defined.name, node.args[0])
+    return bindings, () if node.fault else (Relation(Sign.EQ, node, node.args[0]),)
+
+
+def _value(
+    context: Context, name: Syntax, right: Syntax, qualifiers: Qualifiers
+) -> tuple[Bindings, tuple[Relation, ...]]:
+    sub = scripts(name)[1]
+    written = [letter(x) for x in dict.fromkeys(letters(sub))]
+    used = [letter(x) for x in subscript_letters([right])]
+    unknown = [x for x in written if x in context.free or context.find(x) is None]
+    for index in unknown:
+        if index in used and len(pieces(sub)) <= 2:
+            context.free.setdefault(index, Slot(index))
+
+    def attempt() -> Node:
+        body = context.read(right)
+        for index in unknown:
+            slot = context.free.get(index)
+            if len(unknown) == len(pieces(sub)) and index in "ij" and not (slot and slot.size):
+                context.slot(index).size = _usual_range(context, name)
+        return body
+
+    body = context.settled(attempt)
+    require_plain(context, body)
+    if body.fault:
+        raise IllShaped(spell(name), body)
+    slots = [context.free[x] for x in unknown if x in context.free and context.free[x].size]
+    indices = [slot.index for slot in slots]
+    if stray := [index.name for index in body.indices if index not in indices]:
+        raise Unreadable(f"The index ${stray[0]}$ is free on the right, but not on the left.")
+    if any(first.text != "1" for index, first, _ in qualifiers.ranges if index in unknown):
+        raise Unreadable("An indexed definition must cover its whole range, from 1.")
+    bindings, node = _indexed(name, body, indices) if indices else _plain(name, body)
+    return with_root(context, name, bindings), (Relation(Sign.EQ, node, body),)
+
+
+def _usual_range(context: Context, name: Syntax) -> Size:
+    try:
+        return context.default_size(name)
+    except Open:
+        context.defaults.add(id(name))
+        return context.default_size(name)
+
+
+def _plain(name: Syntax, body: Node) -> tuple[Bindings, Node]:
+    node = Named(spell(name), body)
+    return {node.name: node}, node
+
+
+def _indexed(name: Syntax, body: Node, indices: list[Index]) -> tuple[Bindings, Node]:
+    sub = scripts(name)[1]
+    if body.shape.is_scalar and [letter(x) for x in pieces(sub)] == [i.name for i in indices]:
+        if len(indices) <= 2:
+            table = Named(spell(with_subscript(name, EMPTY)), Table(body, *indices))
+            return {table.name: table}, Entry(table, *indices)
+    if len(indices) > 1:
+        raise Unreadable("Only scalars can be defined with two indices, and none with more.")
+    pattern = with_subscript(name, replaced(sub, Syntax("sym", indices[0].name), HOLE))
+    return {spell(pattern): Family(indices[0], body)}, Written(spell(name), body)
+
+
+def with_root(context: Context, name: Syntax, bindings: Bindings) -> Bindings:
+    """With `s^2` comes `s`, its root, unless that letter means something already."""
+    (square,) = bindings.values()
+    if square_root_of(name) is None or not isinstance(square, Named | Variable):
+        return bindings
+    table = square.body if isinstance(square, Named) else None
+    if not square.shape.is_scalar and not isinstance(table, Table):
+        return bindings
+    root = square.name.removesuffix("^2")
+    known = context.scope.find(root)
+    if known is not None and not (isinstance(known, Node) and square_of(known) is not None):
+        return bindings
+    if isinstance(table, Table):
+        return bindings | {root: Named(root, Table(Root(table.body), *table.bound))}
+    return bindings | {root: Named(root, Root(square))}

@@ -1,0 +1,213 @@
+"""Turn a display into steps: one for each relation sign."""
+
+from dataclasses import replace
+from functools import partial
+from itertools import pairwise
+
+from olsproof.language.derivation import Position, Problem, Role, Statement, Step
+from olsproof.language.relations import Relation
+from olsproof.read.formulas import claims
+from olsproof.read.formulas.arrows import connected
+from olsproof.read.formulas.clauses import Clause, Qualifiers, clauses
+from olsproof.read.formulas.definitions import IllShaped, head_of
+from olsproof.read.formulas.functions import BUILT_IN
+from olsproof.read.formulas.grammar import parse
+from olsproof.read.formulas.lexemes import Lexeme
+from olsproof.read.formulas.limits import Undeclared, Unreadable
+from olsproof.read.formulas.names import declared
+from olsproof.read.formulas.rows import Chain, chains, means_independent
+from olsproof.read.formulas.scope import Facts
+from olsproof.read.formulas.spaces import is_space, space
+from olsproof.read.formulas.statements import Sentence, Statements
+from olsproof.read.formulas.syntax import Syntax, factors, scripts, spell, split
+from olsproof.read.formulas.text import Text
+from olsproof.read.source import Formula
+
+_NO_RELATION = "There is no relation sign here, and so no claim. Mark the display with `skip`."
+
+
+def problem_at(position: Position, error: Unreadable) -> Problem:
+    return Problem(position, str(error), error.undeclared)
+
+
+def remark_of(chain: Chain, k: int) -> str:
+    note = chain.signs[k].note if chain.signs else ""
+    notes = [] if note in ("", "!", "?") or means_independent(note) else [note]
+    return "; ".join([*notes, *chain.remarks.get(k, ())])
+
+
+class DisplayReader:
+    """Reads one display of claims. `defined` gathers the names that it defines on the way."""
+
+    def __init__(self, statements: Statements, formula: Formula) -> None:
+        self.statements, self.scope = statements, statements.scope
+        self.formula, self.text = formula, Text(formula)
+        self.defined: list[Statement] = []
+
+    def steps(self) -> list[Step]:
+        found = clauses(chains(self.formula), self.scope)
+        # What follows "where" is defined before the formula that uses it is read.
+        explained = [x for x in found if {"where", "with"} & set(x.chain.words)]
+        rows = {clause.chain.row for clause in explained}
+        first = found.index(explained[0]) if explained else len(found)
+        early = [x for x in found[first:] if x.chain.row in rows and self.is_definition(x)]
+        read = {clause: self.chain_steps(clause) for clause in early}
+        for clause in found:
+            if clause not in read:
+                read[clause] = self.chain_steps(clause)
+        return connected([(clause.chain, read[clause]) for clause in found])
+
+    def is_definition(self, clause: Clause) -> bool:
+        chain = clause.chain
+        try:
+            return bool(chain.signs) and self.defines(chain.signs[0], parse(chain.sides[0]), clause)
+        except Unreadable:
+            return False
+
+    def chain_steps(self, clause: Clause) -> list[Step]:
+        chain = clause.chain
+        if not chain.signs:
+            position = self.formula.locate(chain.sides[0][0].start)
+            message = next((x.text for x in chain.sides[0] if x.kind == "bad"), _NO_RELATION)
+            latex = self.text.latex(chain.sides[0])
+            return [Step(position, latex, None, problem=Problem(position, message))]
+        steps: list[Step] = []
+        subject = None  # the left side of the last `\sim`
+        for k, sign in enumerate(chain.signs):
+            if subject is not None and sign.text in ("=", r"\sim"):
+                steps += self.sign_steps(clause, k, subject, sign._replace(text=r"\sim"))
+            else:
+                steps += self.sign_steps(clause, k, k, sign)
+                subject = k if sign.text == r"\sim" else None
+        return steps
+
+    def sign_steps(self, clause: Clause, k: int, at: int, sign: Lexeme) -> list[Step]:
+        chain, text = clause.chain, self.text
+        left, right, written = chain.sides[at], chain.sides[k + 1], chain.signs[k]
+        make = partial(
+            Step,
+            position=self.formula.locate(sign.start),
+            latex=" ".join(filter(None, map(text.latex, (left, [written], right)))),
+            continues=k > 0,
+            remark=remark_of(chain, k),
+            sides=(text.side(left), text.side(right)) if left and right else None,
+            assumptions=self.scope.facts.assumptions,
+            role=Role.PREMISE if sign.note == "!" else Role.CLAIM,
+        )
+        try:
+            if chain.obstacle:
+                raise Unreadable(chain.obstacle)
+            if not left or not right:
+                raise Unreadable("This sign lacks a side. Write both in the same display.")
+            return self.read(make, clause, sign, parse(left), parse(right))
+        except Unreadable as error:
+            return [make(relation=None, problem=problem_at(make.keywords["position"], error))]
+
+    def read(
+        self, make: "partial[Step]", clause: Clause, sign: Lexeme, left: Syntax, right: Syntax
+    ) -> list[Step]:
+        scope, qualifiers = self.scope, clause.qualifiers
+        if sign.text == r"\in" and is_space(right):
+            self.require_member(left, right, qualifiers)
+            return [make(relation=None, role=Role.STATEMENT)]
+        moment = scope.time, scope.facts
+        try:
+            if sign.text in (":=", "=:") and self.overrides(right if sign.text == "=:" else left):
+                return [self.definition(make, clause, sign, left, right)]
+            context = claims.new_context(scope, [left, right], qualifiers)
+            reading = claims.relate(context, sign, left, right, qualifiers)
+        except Undeclared:
+            name = right if sign.text == "=:" else left
+            if make.keywords["continues"] and sign.text != "=:":
+                raise
+            if not self.defines(sign, name, clause):
+                raise
+            return [self.definition(make, clause, sign, left, right)]
+        claims.require_known_facts(scope.facts, reading.relations)
+        premises = tuple(
+            x for chain in qualifiers.conditions for x in self.condition(chain, clause)
+        )
+        reread = partial(self.reread, sign, qualifiers, moment)
+        return [
+            make(
+                relation=relation,
+                notes=reading.notes,
+                premises=premises,
+                reread=reread if len(reading.relations) == 1 else None,
+            )
+            for relation in reading.relations
+        ]
+
+    def condition(self, chain: Chain, clause: Clause) -> list[Relation]:
+        """What follows "if" is a premise of this one relation."""
+        found: list[Relation] = []
+        trees = [parse(side) for side in chain.sides]
+        bare = replace(clause.qualifiers, guards=[])
+        for sign, sides in zip(chain.signs, pairwise(trees), strict=True):
+            context = claims.new_context(self.scope, sides, bare)
+            found += claims.relate(context, sign, *sides, bare).relations
+        if any(relation.fault or relation.indices for relation in found):
+            raise Unreadable("Its condition cannot be read. State it with `assume`.")
+        return found
+
+    def require_member(self, left: Syntax, right: Syntax, qualifiers: Qualifiers) -> None:
+        """A display may repeat a shape that is known, but `check` takes no declaration from it."""
+        for name in split(left, ","):
+            context = claims.new_context(self.scope, [left], qualifiers)
+            try:
+                shape = context.settled(partial(context.read, name)).shape
+            except Undeclared as error:
+                line = rf"let {spell(name)} \in {spell(right)}"
+                raise Undeclared({spell(name): line}) if head_of(name) else error from None
+            if shape != space(context, right).shape:
+                raise Unreadable(f"By the statements in force, ${spell(name)}$ is ${shape}$.")
+
+    def overrides(self, name: Syntax) -> bool:
+        return self.statements.is_imported(self.scope.spelling(spell(name)))
+
+    def defines(self, sign: Lexeme, left: Syntax, clause: Clause) -> bool:
+        """Whether the whole left side is a new name."""
+        head = head_of(left)
+        if head is None or sign.text not in ("=", ":=", "=:") or sign.note == "!":
+            return False
+        name, parameters = head
+        context = claims.new_context(self.scope, [left], clause.qualifiers)
+        items = factors(left)[: -1 if parameters else None]
+        if parameters and scripts(name)[0].text in BUILT_IN:
+            return False
+        if len(items) > 1:
+            word = scripts(name)[0].text
+            known = [declared(context, Syntax("sym", letter)) is not None for letter in word]
+            is_word = len(word) > 2 or word in ("SS", "MS", "se", "SE", "df")
+            if not is_word or sum(known) > (
+                len(word) > 2 and (word.isupper() or word[1:].islower())
+            ):
+                return False
+        try:
+            context.settled(partial(context.read, name if parameters else left))
+        except Undeclared:
+            return True
+        return False
+
+    def definition(
+        self, make: "partial[Step]", clause: Clause, sign: Lexeme, left: Syntax, right: Syntax
+    ) -> Step:
+        position, latex = make.keywords["position"], make.keywords["latex"]
+        sentence = Sentence(position, "define", (left, right), (sign,), clause.qualifiers)
+        try:
+            relations = self.statements.state(replace(sentence, implicit=True))
+        except IllShaped as error:
+            self.statements.lose(position, "define", [], right if sign.text == "=:" else left)
+            return make(relation=error.relation)
+        self.defined.append(Statement(position, "define", latex, relations, True, implicit=True))
+        return make(relation=next(iter(relations), None), role=Role.STATEMENT)
+
+    def reread(
+        self, sign: Lexeme, qualifiers: Qualifiers, moment: tuple[int, Facts], left: str, right: str
+    ) -> Relation | None:
+        try:
+            sides = self.text.tree(left), self.text.tree(right)
+            context = claims.new_context(self.scope, sides, qualifiers, moment)
+            return claims.relate(context, sign, *sides, qualifiers).relations[0]
+        except Unreadable:
+            return None
