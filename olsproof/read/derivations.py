@@ -28,7 +28,7 @@ from olsproof.read.source import Directive, DisplayMath, Formula, InlineMath, So
 
 def derive(source: Source) -> Derivation:
     """Never raises for bad input: what cannot be read becomes a problem at its place."""
-    reader = _Reader()
+    reader = Deriver()
     for item in source.items:
         if isinstance(item, Directive) and item.keyword == "rename":
             reader.rename(item)
@@ -50,7 +50,9 @@ def derive(source: Source) -> Derivation:
     return Derivation(source.name, source.path, blocks, errors, inline, source.files)
 
 
-class _Reader:
+class Deriver:
+    """Takes the statements and displays in order. The language server drives one too."""
+
     def __init__(self) -> None:
         self.statements = Statements()
         self.blocks: list[Block] = []
