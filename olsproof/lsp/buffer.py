@@ -1,4 +1,4 @@
-"""A document that is open in an editor, and what is remembered of it between edits."""
+"""A document that is open in an editor."""
 
 from __future__ import annotations
 
@@ -6,7 +6,9 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from olsproof import api
-from olsproof.language.derivation import Derivation, Display, InputError
+from olsproof.language.derivation import Derivation, InputError
+from olsproof.lsp.passages import Memory
+from olsproof.read.documents import read_source
 from olsproof.settings import find_settings
 from olsproof.verdicts import FileReport
 
@@ -20,43 +22,39 @@ class Buffer:
     path: str
     use: tuple[str, ...]
     text: str  # the latest, which another thread may replace at any time
-    version: int | None
+    version: int | None = None
     allow: tuple[str, ...] = ()
-    _read: tuple[str, Derivation] | None = None
-    # By the display's identity, which the report keeps alive; and whether it has had its advice.
-    _checked: dict[int, tuple[FileReport, bool]] = field(default_factory=dict)
+    _memory: Memory = field(default_factory=Memory)
 
-    def check(self, text: str, advised: bool) -> FileReport:
-        """Display by display, so that an edit can cut it short and lose nothing."""
+    def check(self, text: str, advised: bool = False, lines: range = range(0)) -> FileReport:
+        """A report of the displays that need attention, and of those on `lines`.
+
+        It goes display by display, so that an edit can cut it short and lose nothing.
+        """
         self._go_on(text)
-        if self._read is None or self._read[0] is not text:
-            self._read = text, self._derivation(text)
-        derivation = self._read[1]
-        parts = [self._part(derivation, display, text, advised) for display in derivation.displays]
-        self._checked = {id(d): self._checked[id(d)] for d in derivation.displays}
-        results = tuple(result for part in parts for result in part.results)
-        return FileReport(derivation, results, tuple(d for part in parts for d in part.unmet))
-
-    def forget_files(self) -> None:
-        self._read = None
-
-    def _derivation(self, text: str) -> Derivation:
+        empty = Derivation(self.path, self.path, ())
         try:
             settings = find_settings(Path(self.path).parent)
         except InputError as error:
-            return Derivation(self.path, self.path, (), (error.problem,))
+            return FileReport(replace(empty, errors=(error.problem,)), ())
         if settings.excludes(self.path):
-            return Derivation(self.path, self.path, ())
+            return FileReport(empty, ())
         self.allow = settings.allow
-        return api.read(self.path, (*settings.use, *self.use), text)
-
-    def _part(self, whole: Derivation, display: Display, text: str, advised: bool) -> FileReport:
-        known = self._checked.get(id(display))
-        if known is None or known[1] < advised:
-            self._go_on(text)
-            report = api.check_file(replace(whole, blocks=(display,)), advise=advised)
-            known = self._checked[id(display)] = report, advised
-        return known[0]
+        source = read_source(self.path, use=(*settings.use, *self.use), text=text)
+        passages, errors = self._memory.read(source, lines)
+        parts = []
+        for passage in passages:
+            if passage.report is None or passage.advised < advised:
+                self._go_on(text)
+                part = replace(empty, blocks=passage.displays)
+                passage.report, passage.advised = api.check_file(part, advise=advised), advised
+            parts.append(passage.report)
+            errors += passage.errors
+        return FileReport(
+            replace(empty, errors=tuple(errors)),
+            tuple(result for part in parts for result in part.results),
+            tuple(display for part in parts for display in part.unmet),
+        )
 
     def _go_on(self, text: str) -> None:
         if text is not self.text:

@@ -32,12 +32,13 @@ class Server(LanguageServer):
     async def in_engine(self, work: Callable[[], T]) -> T:
         return await asyncio.get_running_loop().run_in_executor(self._engine, work)
 
-    async def view(self, uri: str, advised: bool) -> View | None:
+    async def view(self, uri: str, advised: bool, at: types.Range | None = None) -> View | None:
         """Of the document as it is now; None if it is closed, or edited meanwhile."""
         if buffer := self.buffers.get(uri):
             text, codec = buffer.text, self.workspace.position_codec
+            lines = range(at.start.line + 1, at.end.line + 2) if at else range(0)
             with suppress(Overtaken):
-                report = await self.in_engine(lambda: buffer.check(text, advised))
+                report = await self.in_engine(lambda: buffer.check(text, advised, lines))
                 if buffer.text is text:
                     return View(uri, text, report, buffer.allow, codec)
         return None
@@ -82,8 +83,6 @@ async def _changed(ls: Server, params: types.DidChangeTextDocumentParams) -> Non
 
 async def _saved(ls: Server, params: types.DidSaveTextDocumentParams) -> None:
     """Any open document may include the saved one, or use its statements."""
-    for buffer in list(ls.buffers.values()):
-        await ls.in_engine(buffer.forget_files)
     await asyncio.gather(*map(ls.refresh, ls.buffers))
 
 
@@ -95,12 +94,13 @@ async def _closed(ls: Server, params: types.DidCloseTextDocumentParams) -> None:
 
 
 async def _hover(ls: Server, params: types.HoverParams) -> types.Hover | None:
-    view = await ls.view(params.text_document.uri, advised=False)
+    at = types.Range(params.position, params.position)
+    view = await ls.view(params.text_document.uri, advised=False, at=at)
     return await ls.in_engine(lambda: view.hover(params.position)) if view else None
 
 
 async def _actions(ls: Server, params: types.CodeActionParams) -> list[types.CodeAction]:
-    view = await ls.view(params.text_document.uri, advised=True)
+    view = await ls.view(params.text_document.uri, advised=True, at=params.range)
     return await ls.in_engine(lambda: view.quick_fixes(params.range)) if view else []
 
 

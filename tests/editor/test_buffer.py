@@ -1,0 +1,77 @@
+"""After any edit, a buffer says what a fresh check says, and checks only what changed."""
+
+import random
+
+import pytest
+
+from olsproof import api
+from olsproof.lsp import passages
+from olsproof.lsp.buffer import Buffer, Overtaken
+from olsproof.report.text import file_text
+
+START = [r"<!-- olsproof: let a, b \in \mathbb{R} -->", r"$$ \newcommand{\two}{2} $$"]
+PIECES = [
+    "Some prose.",
+    "$$ a + a = \\two a $$",
+    "$$ \\renewcommand{\\two}{3} $$",
+    "$$ a = b $$",
+    "$$ |a| = a $$",
+    "$$ c = a + b $$",
+    "$$ c - b = a $$",
+    "$$ d^2 \\geq 0 $$",
+    "<!-- olsproof: let a > 0 -->",
+    "<!-- olsproof: let d > 0 -->",
+    "<!-- olsproof: assume a = b -->",
+    "<!-- olsproof: assume a = \\nonsense -->",
+    "<!-- olsproof: assume -->",
+    "<!-- olsproof: expect refuted -->",
+    "<!-- olsproof: skip -->",
+    "<!-- olsproof: begin -->\n\n<!-- olsproof: end -->",
+    "<!-- olsproof: begin -->",
+    "<!-- olsproof: end -->",
+]
+
+
+def said(report):
+    return sorted(file_text(report).split("\n\n"))
+
+
+def edited(buffer, text, **options):
+    buffer.text = text
+    return buffer.check(text, **options)
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_random_edits_give_the_verdicts_of_a_fresh_check(seed, tmp_path, monkeypatch):
+    monkeypatch.setattr(passages, "SPACING", 2)
+    chance, path = random.Random(seed), str(tmp_path / "notes.md")
+    buffer, pieces = Buffer(path, (), ""), []
+    for _ in range(40):
+        at = chance.randint(0, len(pieces))
+        pieces[at : at + chance.randint(0, 1)] = chance.sample(PIECES, chance.randint(0, 2))
+        text = "\n\n".join(START + pieces)
+        fresh = api.check_file(api.read(path, text=text), advise=False)
+        assert said(edited(buffer, text)) == said(fresh), text
+
+
+def test_only_the_changed_display_is_checked_again(tmp_path, monkeypatch):
+    lines = [*START, *(f"$$ {k} a + a = {k + 1} a $$" for k in range(30))]
+    buffer, checked = Buffer(str(tmp_path / "notes.md"), (), ""), []
+    assert len(edited(buffer, "\n\n".join(lines)).results) == 30
+
+    def check_file(derivation, check=api.check_file, **options):
+        checked.extend(step.latex for step in derivation.steps)
+        return check(derivation, **options)
+
+    monkeypatch.setattr(api, "check_file", check_file)
+    lines[5] = "New prose moves the rest down.\n\n$$ a = 2 a $$"
+    (result,) = edited(buffer, "\n\n".join(lines)).results
+    assert (checked, result.verdict) == (["a = 2 a"], "refuted")
+    last = buffer.text.count("\n") + 1
+    moved = buffer.check(buffer.text, lines=range(last, last + 1)).results[-1]
+    assert (moved.step.position.line, moved.verdict) == (last, "proved")
+
+
+def test_a_newer_text_ends_a_check(tmp_path):
+    with pytest.raises(Overtaken):
+        Buffer(str(tmp_path / "notes.md"), (), "new").check("old")
