@@ -1,7 +1,7 @@
 """The output of `olsproof export --to latex`. It needs amsmath and amssymb, and defines nothing."""
 
 from collections.abc import Iterator, Sequence
-from itertools import groupby
+from itertools import groupby, pairwise
 
 from olsproof.language.derivation import Heading, Prose
 from olsproof.report.maths.atoms import MalformedError, Row, parse
@@ -13,7 +13,6 @@ from olsproof.report.outline import (
     SIGNATURE,
     Alert,
     Chain,
-    Item,
     Line,
     Outline,
     Setting,
@@ -58,7 +57,12 @@ def latex_document(outlines: Sequence[Outline], room: float | None = None) -> st
 
 def _derivations(outlines: Sequence[Outline], room: float, top: int) -> Iterator[str]:
     for outline, key in zip(outlines, distinct_keys(outlines), strict=True):
-        body = "".join(_item(item, key, room, top) for item in outline.items)
+        body = ""
+        for before, item in pairwise((None, *outline.items)):
+            if isinstance(item, Chain):
+                body += _chain(item, key, room, in_paragraph=isinstance(before, Prose | Setting))
+            else:
+                body += _text(item, top)
         ending = f"Checked by olsproof. {tally(outline.report)}."
         if any(result.verdict is Verdict.PROVED for result in outline.report.results):
             ending += rf" A step marked $\checkmark$ is {LEGEND}."
@@ -82,7 +86,7 @@ def _small(text: str) -> str:
     return f"{{\\small\\noindent {text}\\par}}\n"
 
 
-def _item(item: Item, key: str, room: float, top: int) -> str:
+def _text(item: Heading | Prose | Setting | Alert, top: int) -> str:
     match item:
         case Heading():
             section = _SECTIONS[min(top + item.level, len(_SECTIONS)) - 1]
@@ -94,7 +98,6 @@ def _item(item: Item, key: str, room: float, top: int) -> str:
             return f"\n\\noindent {' '.join(texts)}\n"
         case Alert():
             return f"\n\\noindent\\textbf{{Error:}} {_message(item.message)}\n"
-    return _chain(item, f"{key}:{item.label}", room)
 
 
 def _prose(markdown: str) -> str:
@@ -108,31 +111,38 @@ def _prose(markdown: str) -> str:
     return text
 
 
-def _chain(chain: Chain, label: str, room: float) -> str:
+def _chain(chain: Chain, key: str, room: float, in_paragraph: bool) -> str:
     """One numbered display, and below it what qualifies its verdicts."""
     room -= _MARGIN
     sides = [_sides(line) for line in chain.lines]
     lefts = [width(pair[0]) for pair in sides if pair]
     column = max((left for left in lefts if left <= 0.3 * room), default=0.0)
     rows, notes = [], []
-    for number, (line, pair) in enumerate(zip(chain.lines, sides, strict=True), 1):
+    for place, (line, pair) in enumerate(zip(chain.lines, sides, strict=True), 1):
         remark = line.result.step.remark
-        # A letter of a tag is under 0.45 em wide, and its mark and number take up to 10 em.
-        beside = 0.45 * len(plain(remark)) < room - 10
+        # A letter of a tag is under 0.45 em wide, and its number takes 3 em.
+        word = "" if line.result.verdict is Verdict.PROVED else line.word
+        beside = 0.45 * len(plain(remark) + word) < room - 3
         *above, last = _rows(*pair, column, room) if pair else [r"&\text{(see below)}"]
-        tag = _tag(line, remark * beside, numbered=number == len(chain.lines))
+        tag = _tag(line, remark * beside, numbered=place == len(chain.lines))
         rows.append(" \\\\*\n".join([*above, f"{last} {tag}"]))
         said = [tex_code(line.right)] * (pair is None) + [_message(remark)] * (not beside)
         said += _doubts(line) if line.in_doubt else []
         if said:
-            notes.append(f"Step {number}: " * (len(chain.lines) > 1) + " ".join(said))
+            notes.append(f"Step {place}: " * (len(chain.lines) > 1) + " ".join(said))
     for lead, text in chain.remarks:
         notes.append(f"{lead.capitalize()} {_message(text).rstrip('.')}.")
-    body = " \\\\\n".join(rows)
-    # A check of the paper that inputs this fragment must not take it for new claims.
-    display = f"% olsproof: skip\n\\begin{{align*}}\n{body}\n\\end{{align*}}\n"
-    return f"\\refstepcounter{{equation}}\\label{{{label}}}%\n{display}" + "".join(
-        map(_small, notes)
+    number = rf"\refstepcounter{{equation}}\label{{{key}:{chain.label}}}"
+    return "".join(
+        [
+            # Outside a paragraph, the label would make an empty line of its own.
+            f"{number}%\n" if in_paragraph else f"\\par{number}\\noindent\n",
+            # A check of the paper that inputs this fragment must not take it for new claims.
+            "% olsproof: skip\n\\begin{align*}\n",
+            " \\\\\n".join(rows),
+            "\n\\end{align*}\n",
+            *map(_small, notes),
+        ]
     )
 
 
@@ -162,15 +172,15 @@ def _continued(rows: Sequence[Row]) -> list[str]:
 
 def _tag(line: Line, remark: str, numbered: bool) -> str:
     """Only a proved step has a tick. Every other says in a word what it is."""
-    if line.result.verdict is Verdict.PROVED:
-        mark = r"$\checkmark$"
-    elif line.in_doubt:
-        mark = rf"\textbf{{{'only tested' if line.word == 'tested' else line.word}}}"
-    else:
-        mark = rf"\emph{{{line.word}}}"
     reason = rf"{_message(remark)}\enspace " if remark else ""
+    if line.result.verdict is Verdict.PROVED:
+        text = rf"{reason}$\checkmark$"
+    elif line.in_doubt:
+        text = rf"{reason}\textbf{{{'only tested' if line.word == 'tested' else line.word}}}"
+    else:
+        text = rf"\emph{{{line.word}}}" + f": {_message(remark)}" * bool(remark)
     number = r"(\theequation)" if numbered else r"\phantom{(\theequation)}"
-    return rf"\tag*{{{{\footnotesize {reason}{mark}}}\enspace{number}}}"
+    return rf"\tag*{{{{\footnotesize {text}}}\enspace{number}}}"
 
 
 def _doubts(line: Line) -> list[str]:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import groupby
+from itertools import groupby, pairwise
 from os.path import relpath
 from pathlib import Path
 
@@ -110,7 +110,7 @@ def _items(file: FileReport, labels: dict[Display, str]) -> Iterator[Item]:
     keywords = {s.position: s.keyword for s in derivation.statements if s.displayed}
     top = min((b.level for b in derivation.blocks if isinstance(b, Heading)), default=1)
     used = {name.name for name in names_in(nodes_of(derivation))}
-    in_force: tuple[Relation, ...] = ()
+    ending, unmet = _ending_assumptions(derivation), set(file.unmet)
     for are_statements, blocks in groupby(derivation.blocks, lambda b: isinstance(b, Statement)):
         if are_statements:
             hidden = [s for s in blocks if isinstance(s, Statement) and _is_news(s, used)]
@@ -122,12 +122,23 @@ def _items(file: FileReport, labels: dict[Display, str]) -> Iterator[Item]:
             elif isinstance(block, Prose):
                 yield block
             elif isinstance(block, Display) and block.steps:
-                if read := next((step for step in block.steps if step.relation), None):
-                    if dropped := merged([in_force], without=read.assumptions):
-                        yield Setting((Remark("No longer assumed", formulas(dropped)),))
-                    in_force = read.assumptions
                 yield _chain(labels[block], [results[step] for step in block.steps], keywords)
-                yield from [Alert(unmet_problem(block).message)] if block in file.unmet else []
+                if block in unmet:
+                    yield Alert(unmet_problem(block).message)
+                if block in ending:
+                    yield Setting((Remark("No longer assumed", formulas(ending[block])),))
+
+
+def _ending_assumptions(derivation: Derivation) -> dict[Display, tuple[Relation, ...]]:
+    """For a display, the assumptions that hold in it but not in the next one."""
+    read = [(d, step) for d in derivation.displays for step in d.steps if step.relation]
+    ending = {}
+    for (display, step), (_, later) in pairwise(read):
+        if step.assumptions is not later.assumptions and (
+            dropped := merged([step.assumptions], without=later.assumptions)
+        ):
+            ending[display] = dropped
+    return ending
 
 
 def _is_news(statement: Statement, used: set[str]) -> bool:
@@ -139,7 +150,7 @@ def _is_news(statement: Statement, used: set[str]) -> bool:
 def _setting(statements: Sequence[Statement]) -> Setting:
     return Setting(
         tuple(
-            Remark(_LEADS.get(keyword, keyword), listed([f"${s.latex.strip()}$" for s in group]))
+            Remark(_LEADS.get(keyword, keyword), "; ".join(f"${s.latex.strip()}$" for s in group))
             for keyword, group in groupby(statements, lambda statement: statement.keyword)
         )
     )

@@ -14,12 +14,9 @@ from olsproof.report.messages import plain
 from olsproof.report.prose import Span, inline, paragraphs
 from olsproof.report.terminal import GLUE, cells, paint, wrapped
 
-PIECES = [
-    *r"x 1 + - = ( ) [ ] { } ^ _ & % # $ ' , < > \\ \left \right \frac \hat \sqrt \sum".split(),
-    *r"\text \begin{bmatrix} \end{bmatrix} \input \write \csname \def ^^5c <script> β".split(),
-    " ",
-    "\x1b",
-]
+WORDS = r"""x 1 + - = ( ) [ ] { } ^ _ & % # $ ' , < > \\ \left \right \frac \hat \sqrt \sum
+\text \begin{bmatrix} \end{bmatrix} \input \write \csname \def ^^5c <script> β"""
+PIECES = [*WORDS.split(), " ", "\x1b"]
 FORMULAS = st.lists(st.sampled_from(PIECES), max_size=12).map("".join)
 
 

@@ -101,6 +101,7 @@ def _is_juxtaposition(row: Row, place: int) -> bool:
         return _is_juxtaposition((row[place - 2], after), 1)
     ends = before.head in sy.CLOSING or before.head in sy.FRACTIONS or before.above is not None
     starts = after.head in sy.OPENING or after.head in sy.LARGE or after.head in sy.LETTERS
+    starts = starts or after.head in sy.FUNCTIONS
     starts = starts or after.head.isalpha() or (bool(after.args) and after.head not in sy.STACKS)
     return ends and starts and before.head not in sy.LARGE
 
@@ -114,7 +115,7 @@ def _best_break(row: Row, room: float) -> int:
         listed = place > 0 and row[place - 1].head in (",", ";", r"\quad", r"\qquad")
         if place > 2 and (infix or listed or _is_juxtaposition(row, place)):
             weak = listed or atom.head in sy.ADDITIVE or sign_of(atom) in sy.RELATIONS
-            cost = 0.3 * depth + 0.35 * (not weak) + (1 - used / room) ** 2
+            cost = 0.7 * depth + 0.35 * (not weak) + (1 - used / room) ** 2
             if cost < least and (used <= room or best == len(row)):
                 best, least = place, cost
         used += _atom_width(atom) + 0.56 * infix

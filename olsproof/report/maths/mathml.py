@@ -83,7 +83,7 @@ def _atom(atom: Atom, font: str) -> str:
     if head in sy.SYMBOLS:
         return _token(
             "mo",
-            "∣" if head == r"\mid" else sy.SYMBOLS[head],
+            {r"\mid": "∣", "*": "∗"}.get(head, sy.SYMBOLS[head]),
             ' form="infix"' * (head not in sy.LARGE),
         )
     if head in sy.SPACES:

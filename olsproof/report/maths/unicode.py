@@ -9,8 +9,8 @@ from olsproof.report.maths.atoms import Atom, MalformedError, Row, is_infix, par
 
 _RAISED = dict(
     zip(
-        "0123456789+−=()abcdefghijklmnoprstuvwxyzT⊤⊺*∗⋆′†",
-        "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁼⁽⁾ᵃᵇᶜᵈᵉᶠᵍʰⁱʲᵏˡᵐⁿᵒᵖʳˢᵗᵘᵛʷˣʸᶻᵀᵀᵀ**⋆′†",
+        "0123456789+−=()abcdefghijklmnoprstuvwxyzT⊤⊺*∗⋆′†×",
+        "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁼⁽⁾ᵃᵇᶜᵈᵉᶠᵍʰⁱʲᵏˡᵐⁿᵒᵖʳˢᵗᵘᵛʷˣʸᶻᵀᵀᵀ**⋆′†ˣ",
         strict=True,
     )
 )
