@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Hashable
+from functools import reduce
+from operator import or_
 from typing import TYPE_CHECKING, Any
 
 from olsproof.language.shapes import SCALAR, Shape, Size
@@ -17,7 +19,9 @@ from olsproof.prove.words import (
     accumulate,
     halves,
     indices_of,
+    inner_of,
     order,
+    rotations,
     sources_of,
     transposed,
 )
@@ -59,8 +63,22 @@ class Algebra(Part):
             if not symmetric:
                 flip = Letter(number + 1, form, shape.transposed, payload, sources, indices, weight)
                 letter.T, flip.T = flip, letter
+            letter.inner = letter.T.inner = self.inner_of(payload)
             self.letters[form, key, shape] = letter
         return letter
+
+    def inner_of(self, payload: object) -> int:
+        """The mask of the atoms in a payload, however deep."""
+        match payload:
+            case Letter():
+                return payload.inner
+            case Scalar():
+                return reduce(or_, [a.bit | a.inner for a in self.field.atoms_of(payload)], 0)
+            case Matrix():
+                return self.inner_of(tuple(payload.terms.items()))
+            case tuple():
+                return reduce(or_, map(self.inner_of, payload), 0)
+        return 0
 
     def lift(self, scalar: Scalar, shape: Shape = SCALAR) -> Matrix:
         """A scalar as a 1 x 1 matrix, or times the identity."""
@@ -97,7 +115,9 @@ class Algebra(Part):
                 left = left * self.scalar(right)
             else:
                 self.theory.spend(len(left.terms) * len(right.terms))
-                pairs = [(u + v, a * b) for u, a in left.terms.items() for v, b in right.terms.items()]
+                pairs = [
+                    (u + v, a * b) for u, a in left.terms.items() for v, b in right.terms.items()
+                ]
                 left = self.combine(Shape(left.shape.rows, right.shape.columns), pairs)
         return left
 
@@ -159,8 +179,7 @@ class Algebra(Part):
         """The trace of a square word."""
         if parts := halves(word):
             return self.scalar(Matrix(SCALAR, self.normal(parts[1] + parts[0])))
-        turns = [w[at:] + w[:at] for w in (word, transposed(word)) for at in range(len(w))]
-        return self._scalar_of(Kind.TRACE, turns)
+        return self._scalar_of(Kind.TRACE, rotations(word))
 
     def _scalar_of(self, kind: Kind, spellings: list[Word]) -> Scalar:
         """A scalar has several spellings, and a rule may match only one of them."""
@@ -170,7 +189,9 @@ class Algebra(Part):
             return self.theory.equations.current(self._closed[key])
         value = None if key in self._open else self._rewritten(key, spellings)
         if value is None:
-            atom = self.field.atom(first, kind, first, sources_of(first), indices_of(first))
+            atom = self.field.atom(
+                first, kind, first, sources_of(first), indices_of(first), inner_of(first)
+            )
             value = atom.value
         if key not in self._open:
             self._closed[key] = value

@@ -63,8 +63,12 @@ class Blocks(Part):
 
     def grid(self, matrix: Matrix) -> Grid:
         algebra = self.theory.algebra
-        rows = (algebra.multiply(algebra.transpose(p), matrix) for p in self.places(matrix.shape.rows))
-        return [[algebra.multiply(row, p) for p in self.places(matrix.shape.columns)] for row in rows]
+        rows = (
+            algebra.multiply(algebra.transpose(p), matrix) for p in self.places(matrix.shape.rows)
+        )
+        return [
+            [algebra.multiply(row, p) for p in self.places(matrix.shape.columns)] for row in rows
+        ]
 
     def cells(self, matrix: Matrix) -> list[Matrix]:
         if not self.is_split(matrix.shape):

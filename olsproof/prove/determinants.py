@@ -7,7 +7,7 @@ from olsproof.prove.citations import Theorem
 from olsproof.prove.field import Kind, Scalar
 from olsproof.prove.inverses import Update
 from olsproof.prove.memory import Part
-from olsproof.prove.words import Form, Matrix, Word, order, square_segments, transposed
+from olsproof.prove.words import Form, Matrix, Word, order, rotations, square_segments, transposed
 from olsproof.prove.work import Stuck
 
 
@@ -51,8 +51,7 @@ class Determinants(Part):
         algebra = self.theory.algebra
         if rest.single and rest.single[0]:
             word, coefficient = rest.single
-            turns = [w[at:] + w[:at] for w in (word, transposed(word)) for at in range(len(w))]
-            rest = algebra.matrix(min(turns, key=order)) * coefficient
+            rest = algebra.matrix(min(rotations(word), key=order)) * coefficient
         whole = algebra.identity(rest.shape.rows) + rest
         if rest.shape.is_scalar or len(whole.terms) < 2:
             return self.determinant(whole)
@@ -102,5 +101,12 @@ class Determinants(Part):
     def _atom(self, kind: Kind, matrix: Matrix) -> Scalar:
         algebra = self.theory.algebra
         key = frozenset([matrix.key, algebra.transpose(matrix).key])
-        atom = self.field.atom(key, kind, matrix, algebra.sources(matrix), algebra.indices(matrix))
+        atom = self.field.atom(
+            key,
+            kind,
+            matrix,
+            algebra.sources(matrix),
+            algebra.indices(matrix),
+            algebra.inner_of(matrix),
+        )
         return self.theory.equations.current(atom.value)

@@ -10,7 +10,16 @@ from olsproof.prove.citations import Theorem
 from olsproof.prove.field import Indices, Scalar
 from olsproof.prove.memory import Part
 from olsproof.prove.substitution import Substitution
-from olsproof.prove.words import Form, Letter, Matrix, Word, indices_of, order, sources_of, transposed
+from olsproof.prove.words import (
+    Form,
+    Letter,
+    Matrix,
+    Word,
+    indices_of,
+    order,
+    sources_of,
+    transposed,
+)
 
 Step = list[tuple[Word, Scalar]]
 Position = Index | Size
@@ -35,10 +44,15 @@ def spare_index(size: Size, taken: Indices | set[Index]) -> Index:
     return index
 
 
-def heft(leg: Word) -> tuple[bool, bool, tuple[int, list[int]]]:
+def heft(leg: Word) -> tuple[bool, bool, bool, tuple[int, list[int]]]:
     """Of the columns that meet at an index, the heftiest stay in the word, where rules see them."""
     weight, numbers = order(leg)
-    return leg[0].form is Form.UNIT, bool(indices_of(leg)), (len(leg), [weight, *numbers])
+    return (
+        leg[0].form is Form.UNIT,
+        bool(indices_of(leg)),
+        bool(sources_of(leg)),
+        (len(leg), [weight, *numbers]),
+    )
 
 
 class Entries(Part):
@@ -64,6 +78,19 @@ class Entries(Part):
 
     def at(self, column: Matrix, index: Index) -> Scalar:
         return self.theory.algebra.inner(self.basis(index), column)
+
+    def general(self, matrix: Matrix) -> list[Scalar]:
+        """Scalars that stand for all entries: one of each block, at indices that nothing else has."""
+        algebra, found = self.theory.algebra, []
+        for cell in self.theory.blocks.cells(matrix):
+            taken: set[Index] = set()
+            for _ in range(2):
+                if cell.shape.columns != ONE:
+                    index = spare_index(cell.shape.columns, algebra.indices(cell) | taken)
+                    cell, taken = algebra.multiply(cell, self.basis(index)), {index}
+                cell = algebra.transpose(cell)
+            found.append(algebra.scalar(cell))
+        return found
 
     def diagonal_word(self, leg: Word) -> Word:
         """diag(v), for a column word v."""
@@ -112,7 +139,9 @@ class Entries(Part):
             return [(transposed(other), c) for other, c in step]
         for at in range(len(word) - 1):
             left, right = word[at : at + 2]
-            if left.form is right.form is Form.DIAGONAL and heft(left.payload) > heft(right.payload):
+            if left.form is right.form is Form.DIAGONAL and heft(left.payload) > heft(
+                right.payload
+            ):
                 if self._is_interior(word, at):
                     return [((*word[:at], right, left, *word[at + 2 :]), self.field.one)]
         return self._cancel(word)
@@ -130,8 +159,13 @@ class Entries(Part):
     def _value(self, word: Word) -> Scalar | None:
         algebra, first, last = self.theory.algebra, word[0].T, word[-1]
         size = last.shape.rows
-        legs = [first, *(letter.payload[0] for letter in word[1:-1] if letter.form is Form.DIAGONAL)]
-        if len(legs) == len(word) - 1 and all(x.form in (Form.COUNT, Form.ONES) for x in [*legs, last]):
+        legs = [
+            first,
+            *(letter.payload[0] for letter in word[1:-1] if letter.form is Form.DIAGONAL),
+        ]
+        if len(legs) == len(word) - 1 and all(
+            x.form in (Form.COUNT, Form.ONES) for x in [*legs, last]
+        ):
             return self._power_sum(size, sum(x.form is Form.COUNT for x in [*legs, last]))
         if first.form is not Form.UNIT:
             return None
@@ -144,7 +178,11 @@ class Entries(Part):
                 if last.form is Form.UNIT and isinstance(last.payload, Size):
                     return self.field.zero if (first.payload - last.payload).literal else None
         table = word[1]
-        if table.form is Form.TABLE and not table.flipped and len(word) == len(table.payload[1]) + 1:
+        if (
+            table.form is Form.TABLE
+            and not table.flipped
+            and len(word) == len(table.payload[1]) + 1
+        ):
             entry, bound = table.payload
             if len(word) == 2 or last.form is Form.UNIT:
                 positions = dict(zip(bound, (first.payload, last.payload), strict=False))
@@ -206,7 +244,8 @@ class Entries(Part):
             spread = self.theory.sums.legs(self.theory.equations.simplify(entry), index)
             if len(spread) != 1 or len(spread[0][0]) < len(legs):
                 return [
-                    (head + sum(map(self.diagonal_word, found), ()) + tail, c) for found, c in spread
+                    (head + sum(map(self.diagonal_word, found), ()) + tail, c)
+                    for found, c in spread
                 ]
         return None
 

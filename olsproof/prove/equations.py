@@ -10,10 +10,21 @@ from collections import deque
 from typing import TYPE_CHECKING
 
 from olsproof.language.shapes import Shape
+from olsproof.prove.citations import Theorem
 from olsproof.prove.field import Atom, Kind, Scalar
 from olsproof.prove.memory import Part
 from olsproof.prove.substitution import Substitution
-from olsproof.prove.words import Form, Letter, Matrix, Word, find, halves, order, transposed
+from olsproof.prove.words import (
+    Form,
+    Letter,
+    Matrix,
+    Word,
+    find,
+    halves,
+    order,
+    square_segments,
+    transposed,
+)
 
 if TYPE_CHECKING:
     from olsproof.prove.theory import Theory
@@ -21,6 +32,7 @@ if TYPE_CHECKING:
 # A letter of these forms that stands alone in an equation is eliminated, the earlier form first.
 _ELIMINATED = (Form.MOMENT, Form.VARIABLE, Form.INVERSE)
 _SOLVED = (Kind.MOMENT, Kind.RANK, Kind.VARIABLE, Kind.TRACE, Kind.WORD, Kind.DETERMINANT)
+FUNCTIONS = (Kind.ROOT, Kind.LOG, Kind.EXP, Kind.POWER)
 
 
 class Equations(Part):
@@ -40,6 +52,9 @@ class Equations(Part):
         if not scalar.mask & self._solved:
             return scalar
         return self.field.substitute(scalar, self._solved, self._values.__getitem__)
+
+    def is_solved(self, atom: Atom) -> bool:
+        return atom in self._values
 
     def simplify(self, scalar: Scalar) -> Scalar:
         scalar = self.current(scalar)
@@ -99,9 +114,20 @@ class Equations(Part):
         self._install(left, Matrix(zero.shape, right))
         flipped = {transposed(word): c for word, c in zero.terms.items()}
         self.learn(Matrix(zero.shape.transposed, flipped), transposed(left))
+        if list(right) == [()] and self.theory.signs.is_nonzero(right[()]):
+            self._one_sided_inverse(left, right[()])
         if len(left) == 1 and left[0].flipped and list(right) == [(left[0].T,)]:
             if right[left[0].T,].is_one:
                 left[0].T.T = left[0].T
+
+    def _one_sided_inverse(self, word: Word, scale: Scalar) -> None:
+        """From A B = c I: B has full column rank, and if it is square, B A = c I."""
+        self.theory.inverses.note_injective(word)
+        last = square_segments(word)[-1]
+        if len(last) < len(word) and all(letter.form is not Form.INVERSE for letter in word):
+            shape = Shape(word[0].shape.rows, word[0].shape.rows)
+            self.learn(Matrix(shape, {last + word[: -len(last)]: self.field.one, (): -scale}))
+            self.theory.cite(Theorem.SQUARE_FACTORS)
 
     def _left_side(self, zero: Matrix, lead: Word | Atom | None) -> Word | None:
         sources = self.theory.algebra.sources(zero)
@@ -113,7 +139,9 @@ class Equations(Part):
         def stands_alone(letter: Letter) -> bool:
             others = [x for word in zero.terms if word != (letter,) for x in word]
             # An inverse is not traded for a younger letter, or the two would define each other.
-            simpler = letter.form is not Form.INVERSE or all(x.number < letter.number for x in others)
+            simpler = letter.form is not Form.INVERSE or all(
+                x.number < letter.number for x in others
+            )
             nested = any(x.form is Form.DIAGONAL and letter.plain in x.payload for x in others)
             mirrored = letter.T in others and not letter.flipped
             return simpler and not nested and not mirrored and bool(letter.sources or not sources)
@@ -211,9 +239,11 @@ class Equations(Part):
             self._lowered &= ~solved.bit
             self.learn(algebra.lift(value**power - equal))
         for atom in self.field.atoms[:]:
-            if atom.inner & solved.bit and atom not in self._values:
-                self.learn(algebra.lift(atom.value - Substitution(self.theory, {}).atom(atom)), atom)
+            if atom.inner & solved.bit and atom.kind in FUNCTIONS and atom not in self._values:
+                self.learn(
+                    algebra.lift(atom.value - Substitution(self.theory, {}).atom(atom)), atom
+                )
         if not value and solved.kind in (Kind.WORD, Kind.TRACE):
-            root = self.theory.definiteness.root_of(solved.payload)
+            root = self.theory.definiteness.root_of_atom(solved)
             if root is not None and not root.metric:
                 self.learn(root.factor)

@@ -10,7 +10,8 @@ from olsproof.language.nodes import Index
 from olsproof.language.shapes import Size
 from olsproof.prove.field import Kind, Scalar
 from olsproof.prove.memory import Part
-from olsproof.prove.signs import NEGATIVE, POSITIVE, ZERO
+from olsproof.prove.signs import DEEP
+from olsproof.prove.signsets import NEGATIVE, POSITIVE, ZERO
 from olsproof.prove.work import Stuck, Undefined
 
 
@@ -35,7 +36,7 @@ class Functions(Part):
         for prime, power in _primes(constant):
             result *= self._root(field.number(prime), power * exponent)
         for factor, power in factors:
-            sign = signs.sign(factor)
+            sign = signs.sign(factor, DEEP) & signs.sign(factor)
             if sign & NEGATIVE and sign & POSITIVE and power % 2:
                 rest *= factor**power
                 continue
@@ -54,7 +55,7 @@ class Functions(Part):
         return self._root(self._modulus(factor), exponent)
 
     def _modulus(self, factor: Scalar) -> Scalar:
-        sign = self.theory.signs.sign(factor)
+        sign = self.theory.signs.sign(factor, DEEP)
         if sign & NEGATIVE and sign & POSITIVE:
             return self._root(factor * factor, Fraction(1, 2))
         return -factor if sign & NEGATIVE else factor
@@ -126,7 +127,9 @@ class Functions(Part):
         for factor, power in numbers + factors:
             for variable, count in exponent.terms if power else ():
                 if self.theory.signs.is_positive(factor):
-                    raised = self.exp(self.log(factor) * self.theory.algebra.size(Size.of(variable)))
+                    raised = self.exp(
+                        self.log(factor) * self.theory.algebra.size(Size.of(variable))
+                    )
                 elif count < 0 and not self.theory.signs.is_nonzero(factor):
                     raise Stuck("a power of what may be zero")
                 else:

@@ -7,10 +7,10 @@ from typing import TYPE_CHECKING
 
 from olsproof.language.shapes import ONE, Shape
 from olsproof.prove.blocks import Grid
-from olsproof.prove.citations import Theorem
+from olsproof.prove.citations import Citation, Theorem
 from olsproof.prove.field import Scalar
 from olsproof.prove.memory import Part
-from olsproof.prove.signs import NONNEGATIVE, NONZERO
+from olsproof.prove.signsets import NONNEGATIVE, NONZERO
 from olsproof.prove.words import (
     Form,
     Letter,
@@ -46,6 +46,7 @@ class Inverses(Part):
     def __init__(self, theory: Theory) -> None:
         super().__init__(theory)
         self._known: dict[Hashable, Matrix] = {}
+        self._cited: dict[Hashable, set[Citation]] = {}
         self._injective: set[Word] = set()
 
     def is_injective(self, word: Word) -> bool:
@@ -85,7 +86,9 @@ class Inverses(Part):
             return True
         if entry := theory.entries.diagonal_entry(core):
             return theory.signs.is_nonzero(entry[0])
-        if theory.blocks.is_split(core.shape) and (numbers := self.numbers(theory.blocks.grid(core))):
+        if theory.blocks.is_split(core.shape) and (
+            numbers := self.numbers(theory.blocks.grid(core))
+        ):
             return theory.signs.is_nonzero(self.laplace(numbers))
         return theory.definiteness.is_plainly_definite(core)
 
@@ -109,8 +112,15 @@ class Inverses(Part):
         theory.signs.learn(scale, NONZERO)
         key = core.key
         if key not in self._known:
-            self._known[key] = self._invert(core)
+            with theory.citing() as self._cited[key]:
+                self._known[key] = self._invert(core)
+        theory.cite(*self._cited[key])
         return theory.equations.refresh(self._known[key]) * scale.reciprocal()
+
+    def inverted(self, letter: Letter) -> Matrix:
+        """The matrix that a letter is the inverse of."""
+        payload: Matrix = letter.payload
+        return self.theory.algebra.transpose(payload) if letter.flipped else payload
 
     def _invert(self, core: Matrix) -> Matrix:
         theory, algebra = self.theory, self.theory.algebra
@@ -130,8 +140,7 @@ class Inverses(Part):
                 theory.cite(Theorem.SQUARE_FACTORS)
                 return algebra.multiply(*(self.inverse(algebra.matrix(s)) for s in segments[::-1]))
             if word[0].form is Form.INVERSE and len(word) == 1:
-                payload: Matrix = word[0].payload
-                return algebra.transpose(payload) if word[0].flipped else payload
+                return self.inverted(word[0])
         update = Update(core)
         if update.rows and self.is_invertible(update.base):
             return self._woodbury(update)
@@ -141,7 +150,9 @@ class Inverses(Part):
             return algebra.transpose(self._known[other.key]) * scale.reciprocal()
         symmetric = theory.equations.is_zero(flipped - core)
         sources, indices = algebra.sources(core), algebra.indices(core)
-        letter = algebra.letter(core.key, Form.INVERSE, core.shape, core, sources, indices, symmetric)
+        letter = algebra.letter(
+            core.key, Form.INVERSE, core.shape, core, sources, indices, symmetric
+        )
         inverse, identity = algebra.matrix((letter,)), algebra.identity(core.shape.rows)
         theory.equations.learn(algebra.multiply(inverse, core) - identity)
         theory.equations.learn(algebra.multiply(core, inverse) - identity)

@@ -42,7 +42,8 @@ class Substitution(Part):
     def matrix(self, matrix: Matrix) -> Matrix:
         algebra = self.theory.algebra
         parts = (
-            (self.word(word) if word else algebra.lift(self.field.one, matrix.shape)) * self.scalar(c)
+            (self.word(word) if word else algebra.lift(self.field.one, matrix.shape))
+            * self.scalar(c)
             for word, c in matrix.terms.items()
         )
         return Matrix.sum(matrix.shape, parts)
@@ -71,6 +72,8 @@ class Substitution(Part):
                 return theory.functions.exp(self.scalar(payload))
             case Kind.POWER:
                 return theory.functions.size_power(self.scalar(payload[0]), Size.of(payload[1]))
+            case Kind.MOMENT if payload and not self.randoms:
+                return theory.moments.scalar(self.scalar(payload[0]), payload[1])
         if self.moves(atom) and atom.kind is not Kind.VARIABLE:
             raise Stuck("a conditional moment in a law")
         return atom.value
@@ -90,9 +93,13 @@ class Substitution(Part):
             case Form.TABLE:
                 entry, bound = payload
                 free = {i: position for i, position in self.positions.items() if i not in bound}
-                return theory.sums.table(Substitution(theory, free, self.randoms).scalar(entry), *bound)
+                return theory.sums.table(
+                    Substitution(theory, free, self.randoms).scalar(entry), *bound
+                )
             case Form.INVERSE:
                 return theory.inverses.inverse(self.matrix(payload))
+            case Form.MOMENT if payload and not self.randoms:
+                return theory.moments.expect(self.matrix(payload[0]), payload[1])
         if self.moves(letter) and letter.form is not Form.VARIABLE:
             raise Stuck("an index inside a matrix root")
         return theory.algebra.matrix((letter,))

@@ -138,10 +138,14 @@ class Sums(Part):
         if not all(map(is_fixed, others)):
             raise Stuck("a double sum that is no product of matrices")
         bound = placeholder(index.size)
-        renamed = entry if index is bound else Substitution(self.theory, {index: bound}).scalar(entry)
+        renamed = (
+            entry if index is bound else Substitution(self.theory, {index: bound}).scalar(entry)
+        )
         sign = self.field.number(renamed.lead)
         renamed /= sign
         algebra = self.theory.algebra
         shape, sources = Shape(index.size, ONE), self.field.sources(renamed)
-        letter = algebra.letter(renamed.key, Form.TABLE, shape, (renamed, (bound,)), sources, others)
+        letter = algebra.letter(
+            renamed.key, Form.TABLE, shape, (renamed, (bound,)), sources, others
+        )
         return algebra.matrix((letter,)) * sign

@@ -8,6 +8,8 @@ from __future__ import annotations
 
 from collections.abc import Hashable, Iterable
 from enum import Enum, auto
+from functools import reduce
+from operator import or_
 from typing import Any
 
 from olsproof.language.shapes import ONE, Shape
@@ -39,6 +41,7 @@ class Letter:
         "flipped",
         "form",
         "indices",
+        "inner",
         "number",
         "opens",
         "payload",
@@ -67,6 +70,7 @@ class Letter:
         self.opens = shape.rows == ONE
         self.closes = shape.columns == ONE
         self.flipped = bool(number % 2)  # it is the transpose of what the payload describes
+        self.inner = 0  # the mask of the atoms that its payload is made of
         self.T = self
 
     @property
@@ -96,7 +100,9 @@ def halves(word: Word) -> tuple[Word, Word] | None:
 
 def find(part: Word, word: Word) -> int | None:
     length = len(part)
-    return next((at for at in range(len(word) - length + 1) if word[at : at + length] == part), None)
+    return next(
+        (at for at in range(len(word) - length + 1) if word[at : at + length] == part), None
+    )
 
 
 def square_segments(word: Word) -> list[Word]:
@@ -104,6 +110,15 @@ def square_segments(word: Word) -> list[Word]:
     size = word[0].shape.rows
     cuts = [0, *(at + 1 for at, letter in enumerate(word) if letter.shape.columns == size)]
     return [word[start:end] for start, end in zip(cuts, cuts[1:], strict=False)]
+
+
+def rotations(word: Word) -> list[Word]:
+    """The spellings of a trace."""
+    return [w[at:] + w[:at] for w in (word, transposed(word)) for at in range(len(w))]
+
+
+def inner_of(word: Word) -> int:
+    return reduce(or_, [letter.inner for letter in word], 0)
 
 
 def sources_of(word: Word) -> Sources:

@@ -1,0 +1,173 @@
+"""The one place where a verdict is made."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from functools import lru_cache
+
+from olsproof.language.derivation import Derivation, Display, Role, Step
+from olsproof.language.doubts import doubt_before, doubt_of_refutation
+from olsproof.language.nodes import Number
+from olsproof.language.phrases import condition_phrase, fault_phrase, impossible_phrase
+from olsproof.language.relations import Relation, Sign
+from olsproof.prove.prover import Proof, impossible_condition, open_conditions, prove
+from olsproof.prove.work import OutOfWork
+from olsproof.refute.evidence import Evidence
+from olsproof.refute.search import hunt, spot_check
+from olsproof.verdicts import Counterexample, FileReport, Result, Verdict
+
+Assumed = tuple[Relation, ...]
+
+_WORST_FIRST = (Verdict.INVALID, Verdict.REFUTED, Verdict.UNCHECKED, Verdict.TESTED, Verdict.PROVED)
+
+
+@dataclass(frozen=True)
+class Judgement:
+    verdict: Verdict
+    reason: str
+    conditions: tuple[str, ...] = ()
+    counterexample: Counterexample | None = None
+    rules: tuple[str, ...] = ()
+    theorems: tuple[str, ...] = ()
+
+
+def check_derivation(
+    derivation: Derivation, on_step: Callable[[Result], None] | None = None
+) -> FileReport:
+    results: list[Result] = []
+    unmet: list[Display] = []
+    for display in derivation.displays:
+        met = False
+        for step in display.steps:
+            result = check_step(step)
+            if result.verdict == display.expect:
+                result, met = replace(result, expected=True), True
+            results.append(result)
+            if on_step:
+                on_step(result)
+        if display.expect and not met:
+            unmet.append(display)
+    return FileReport(derivation, tuple(results), tuple(unmet))
+
+
+def check_step(step: Step) -> Result:
+    found = _judge_step(step)
+    return Result(
+        step,
+        found.verdict,
+        found.reason,
+        found.conditions,
+        found.counterexample,
+        found.rules,
+        found.theorems,
+    )
+
+
+def _judge_step(step: Step) -> Judgement:
+    goal = step.relation
+    if step.role is Role.SKIPPED:
+        return Judgement(Verdict.SKIPPED, "marked `skip`")
+    if step.problem:
+        return Judgement(Verdict.UNCHECKED, step.problem.message)
+    if goal is None or (step.role in (Role.STATEMENT, Role.PREMISE) and not goal.fault):
+        return Judgement(Verdict.GIVEN, "a premise" if step.role is Role.PREMISE else "a statement")
+    if goal.fault:
+        return judge(goal, ())
+    if any(premise.fault for premise in step.premises + step.antecedents):
+        return Judgement(Verdict.UNCHECKED, "it rests on a premise that has no meaning")
+    assumed = step.assumptions + step.premises if step.premises else step.assumptions
+    if step.antecedents:
+        return _judge_implication(step, goal, assumed)
+    found = judge(goal, assumed)
+    if step.role is Role.ANTECEDENT and found.verdict not in (Verdict.PROVED, Verdict.INVALID):
+        return Judgement(Verdict.GIVEN, "a premise of what follows the arrow")
+    return found
+
+
+def _judge_implication(step: Step, goal: Relation, assumed: Assumed) -> Judgement:
+    premises = tuple(premise for premise in step.antecedents if not proves(premise, assumed))
+    forward = judge(goal, assumed + premises)
+    if not step.reversible or not premises or any(other.fault for other in step.conjuncts):
+        return forward
+    both = [forward, *(judge(p, (*assumed, goal, *step.conjuncts)) for p in premises)]
+    worst = min(both, key=lambda found: _WORST_FIRST.index(found.verdict))
+    if worst is not forward:
+        return replace(worst, reason=f"from right to left: {worst.reason}")
+    conditions = tuple(dict.fromkeys(c for found in both for c in found.conditions))
+    theorems = tuple(dict.fromkeys(name for found in both for name in found.theorems))
+    return replace(forward, conditions=conditions, theorems=theorems)
+
+
+def proves(goal: Relation, assumptions: Assumed) -> bool:
+    """Whether `judge` would say `proved`, without its search for a counterexample."""
+    found = _first_look(goal, assumptions)
+    return found is not None and found.verdict is Verdict.PROVED
+
+
+@lru_cache(maxsize=1 << 12)
+def judge(goal: Relation, assumptions: Assumed) -> Judgement:
+    return _first_look(goal, assumptions) or _second_look(goal, assumptions)
+
+
+@lru_cache(maxsize=1 << 12)
+def _first_look(goal: Relation, assumptions: Assumed) -> Judgement | None:
+    """The verdict, unless it takes a long search to find one."""
+    if goal.fault:
+        return Judgement(Verdict.INVALID, fault_phrase(goal.fault))
+    if doubt := doubt_before(goal, assumptions):
+        return Judgement(Verdict.UNCHECKED, doubt)
+    evidence = spot_check(goal, assumptions)
+    if evidence.counterexample:
+        return _refuted(goal, assumptions, evidence)
+    if not evidence.agreed and (impossible := impossible_condition(goal, assumptions)):
+        # Contradictory statements make everything zero; that is no fault of this step.
+        if spot_check(Relation(Sign.EQ, Number(0), Number(0)), assumptions).agreed:
+            return Judgement(Verdict.INVALID, impossible_phrase(impossible))
+    proof = _proof(goal, assumptions)
+    if not isinstance(proof, Proof):
+        return None
+    if not evidence.agreed or evidence.forced:
+        evidence = hunt(goal, assumptions)
+    if evidence.counterexample:
+        return Judgement(
+            Verdict.UNCHECKED, "prover and spot-check disagree; please report this step"
+        )
+    if evidence.forced or not evidence.agreed:
+        return _without_instance(evidence)
+    reason = "by " + ", ".join(proof.rules + proof.theorems)
+    conditions = tuple(dict.fromkeys(map(condition_phrase, open_conditions(goal, assumptions))))
+    return Judgement(Verdict.PROVED, reason, conditions, None, proof.rules, proof.theorems)
+
+
+def _second_look(goal: Relation, assumptions: Assumed) -> Judgement:
+    evidence = hunt(goal, assumptions)
+    if evidence.counterexample:
+        return _refuted(goal, assumptions, evidence)
+    spent = isinstance(_proof(goal, assumptions), OutOfWork)
+    if spent:
+        return Judgement(Verdict.UNCHECKED, "it is past the limit on work for one step")
+    if evidence.forced or not evidence.agreed:
+        return _without_instance(evidence)
+    count = f"{evidence.agreed} instance{'s' * (evidence.agreed > 1)}"
+    return Judgement(Verdict.TESTED, f"no proof was found; it held on {count}")
+
+
+@lru_cache(maxsize=16)
+def _proof(goal: Relation, assumptions: Assumed) -> Proof | OutOfWork | None:
+    try:
+        return prove(goal, assumptions)
+    except OutOfWork:
+        return OutOfWork()
+
+
+def _refuted(goal: Relation, assumptions: Assumed, evidence: Evidence) -> Judgement:
+    if doubt := doubt_of_refutation(goal, assumptions, proves):
+        return Judgement(Verdict.UNCHECKED, doubt)
+    return Judgement(Verdict.REFUTED, "there is a counterexample", (), evidence.counterexample)
+
+
+def _without_instance(evidence: Evidence) -> Judgement:
+    if evidence.forced:
+        return Judgement(Verdict.UNCHECKED, f"it exists only when ${evidence.forced}$")
+    return Judgement(Verdict.UNCHECKED, evidence.obstacle or "no instance satisfies the statements")

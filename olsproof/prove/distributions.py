@@ -1,0 +1,140 @@
+"""Assumed laws and independence: what they say of the declared variables, and of moments."""
+
+from __future__ import annotations
+
+from contextlib import suppress
+
+from olsproof.language.algebra import Blocks, Diagonal, Named, Times, Transpose, as_size, column
+from olsproof.language.indexed import Table
+from olsproof.language.nodes import Identity, Node, Number, Variable, Zeros
+from olsproof.language.probability import (
+    ChiSquared,
+    Conditional,
+    Covariance,
+    Expectation,
+    Normal,
+    TwoMoments,
+    Variance,
+)
+from olsproof.language.relations import Relation, Sign
+from olsproof.language.shapes import Shape
+from olsproof.prove.dependence import NOTHING, conditioning, in_order
+from olsproof.prove.field import Sources
+from olsproof.prove.memory import Part
+from olsproof.prove.work import Stuck
+
+
+def subject(relation: Relation) -> tuple[Node, tuple[Node, ...]]:
+    """The quantity left of `~`, and what it is conditional on."""
+    lhs = relation.lhs
+    return (lhs.operand, lhs.given) if isinstance(lhs, Conditional) else (lhs, ())
+
+
+def as_vector_law(relation: Relation) -> tuple[Node, TwoMoments] | None:
+    """A law of independent scalars as one of their column."""
+    (value, given), law = subject(relation), relation.rhs
+    if len(relation.indices) != 1 or relation.guards or not isinstance(law, TwoMoments):
+        return None
+    (index,) = relation.indices
+    if not value.shape.is_scalar or index not in value.indices or any(g.indices for g in given):
+        return None
+    variance = Diagonal(Table(law.variance, index))
+    return Table(value, index), type(law)(Table(law.mean, index), variance)
+
+
+class Distributions(Part):
+    def moments(self, relation: Relation) -> list[Relation]:
+        """The equations of moments that a law or an independence implies."""
+        if relation.sign is Sign.PERP:
+            covariance = Covariance(relation.lhs, relation.rhs)
+            whole = all(isinstance(side, Variable) for side in relation.args[:2])
+            zero = Zeros(covariance.shape)
+            return (
+                []
+                if whole or covariance.fault
+                else [Relation(Sign.EQ, covariance, zero, *relation.guards)]
+            )
+        (value, given), law = subject(relation), relation.rhs
+        if relation.sign is Sign.IID and (vector := as_vector_law(relation)):
+            value, law = vector
+        if isinstance(law, ChiSquared):
+            if self._is_sum_of_squares(relation):
+                squares = self._squares(relation)
+                standard = Normal(Zeros(squares.shape), Identity(Shape(*[squares.shape.rows] * 2)))
+                total = Relation(Sign.EQ, value, Times(Transpose(squares), squares))
+                return [total, *self.moments(Relation(Sign.SIM, squares, standard))]
+            law = TwoMoments(law.args[0], Times(Number(2), law.args[0]))
+        if not isinstance(law, TwoMoments):
+            return []
+        return [
+            Relation(Sign.EQ, Expectation(value, *given), law.mean, *relation.guards),
+            Relation(Sign.EQ, Variance(value, *given), law.variance, *relation.guards),
+        ]
+
+    def _is_sum_of_squares(self, relation: Relation) -> bool:
+        """A chi-squared variable is z' z for a standard normal z, on a larger probability space."""
+        whole = isinstance(relation.lhs, Variable) and not relation.indices
+        return (
+            whole
+            and isinstance(relation.rhs, ChiSquared)
+            and as_size(relation.rhs.args[0]) is not None
+        )
+
+    def _squares(self, relation: Relation) -> Variable:
+        (variable,), size = relation.lhs.sources, as_size(relation.rhs.args[0])
+        assert size is not None
+        return Variable(
+            f"root of {variable.name}", column(size), random=True, serial=variable.serial
+        )
+
+    def take(self, relation: Relation) -> None:
+        dependence = self.theory.dependence
+        if relation.sign is Sign.PERP:
+            if not relation.indices:
+                left, right = (self._determined(side) for side in (relation.lhs, relation.rhs))
+                dependence.pairs.append((left, right))
+            return
+        if relation.lhs.random and self._is_sum_of_squares(relation):
+            squares = self._squares(relation)
+            dependence.stand_ins[squares] = frozenset(relation.lhs.sources)
+            dependence.normal.append((frozenset([squares]), NOTHING))
+            return
+        (value, conditions), law = subject(relation), relation.rhs
+        given = conditioning(conditions)
+        if not given.issuperset(law.sources):
+            return
+        if relation.sign is Sign.IID and (vector := as_vector_law(relation)):
+            value = vector[0]
+            for variable in self.carried(value, given):
+                own = self.theory.normal.matrix(variable) - self.theory.normal.matrix(value)
+                dependence.entries[variable, given] = not law.indices and not own
+        elif relation.indices:
+            return
+        if isinstance(law, Normal) and (family := self.carried(value, given)):
+            dependence.normal.append((family, given))
+
+    def _determined(self, node: Node) -> Sources:
+        """Variables that are functions of the formula."""
+        with suppress(Stuck):
+            return conditioning([node]) | self.carried(node, NOTHING)
+        return self.carried(node, NOTHING)
+
+    def carried(self, node: Node, given: Sources) -> Sources:
+        """The variables of which the formula, or a block of it, is a shifted non-zero multiple."""
+        theory, algebra = self.theory, self.theory.algebra
+        if isinstance(node, Named | Blocks):
+            parts = [node.body] if isinstance(node, Named) else node.args
+            return NOTHING.union(*(self.carried(part, given) for part in parts))
+        value = theory.equations.refresh(theory.normal.matrix(node))
+        for variable in in_order(algebra.sources(value) - given):
+            own = theory.normal.matrix(variable)
+            if own.shape != value.shape or not own or algebra.sources(own) != {variable}:
+                continue
+            word, unit = next(iter(own.terms.items()))
+            scale = value.terms.get(word, self.field.zero)
+            if atom := self.field.as_atom(unit):
+                scale = self.field.derivative(scale.numerator, atom) / scale.denominator
+            fixed = self.field.sources(scale) | algebra.sources(value - own * scale) <= given
+            if fixed and theory.signs.is_nonzero(scale):
+                return frozenset([variable])
+        return NOTHING

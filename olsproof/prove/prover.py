@@ -1,0 +1,162 @@
+"""The prover's front: prove a relation, and say which of its conditions are guaranteed."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from functools import lru_cache
+from itertools import combinations
+from typing import TypeVar, cast
+
+from olsproof.language.conditions import Condition, assumed_conditions, conditions
+from olsproof.language.nodes import Index, Node, merged
+from olsproof.language.relations import Relation, Sign
+from olsproof.language.substitution import substitute
+from olsproof.prove.citations import Citation, Rule, Theorem
+from olsproof.prove.entries import FIXED
+from olsproof.prove.features import combined, features
+from olsproof.prove.goals import holds
+from olsproof.prove.positions import literal_values
+from olsproof.prove.relevance import bearing_on
+from olsproof.prove.theory import Premises, Theory
+from olsproof.prove.work import Crowded, OutOfWork, Stuck
+
+T = TypeVar("T")
+Assumed = tuple[Relation, ...]
+
+CAPACITIES = (32, 96, 320)  # atoms; arithmetic costs by the size of the ring, used or not
+MOST_THEORIES = 48
+MOST_SIZE_FACTS = 12  # up to this many assumptions, all are tried before a proof is given up
+
+_theories: dict[Premises, Theory] = {}
+
+
+@dataclass(frozen=True)
+class Proof:
+    rules: tuple[str, ...]
+    theorems: tuple[str, ...]
+
+
+def prove(goal: Relation, assumptions: Assumed) -> Proof | None:
+    """A proof for all sizes, wherever the step's conditions hold. Raises `OutOfWork`."""
+    relevant = bearing_on(goal, assumptions)
+    cited = _prove(goal, relevant)
+    if cited is None and len(relevant) < len(assumptions) <= MOST_SIZE_FACTS:
+        cited = _prove(goal, assumptions)
+    if cited is None:
+        return None
+    rules = tuple(rule.title for rule in Rule if rule in cited or rule is Rule.ALGEBRA)
+    return Proof(rules, tuple(theorem.title for theorem in Theorem if theorem in cited))
+
+
+def _prove(goal: Relation, assumptions: Assumed) -> set[Citation] | None:
+    cited: set[Citation] = set()
+    for case in _cases(goal):
+        found = _prove_case(case, assumptions)
+        if found is None:
+            return None
+        cited |= found
+    return cited
+
+
+def _cases(goal: Relation) -> Iterator[Relation]:
+    """The goal at each value of its literal indices, with the others fixed."""
+    if goal.sign is Sign.IID or not goal.indices:
+        yield goal
+        return
+    for values in literal_values(goal.indices):
+        for number, index in enumerate(goal.indices):
+            values.setdefault(index, Index(FIXED + index.name, index.size, number))
+        yield cast("Relation", substitute(goal, values))
+
+
+def _prove_case(goal: Relation, assumptions: Assumed) -> set[Citation] | None:
+    iid = goal.sign is Sign.IID
+    claim = goal if iid else Relation(goal.sign, goal.lhs, goal.rhs)
+    written = assumed_conditions(claim) if iid else conditions(claim)
+    granted = tuple(c for c in written if not _is_guaranteed(c, assumptions))
+    premises = _premises(goal, assumptions, granted)._replace(
+        indices=() if iid else goal.indices, guards=() if iid else goal.guards
+    )
+
+    def attempt(theory: Theory) -> set[Citation] | None:
+        for condition in written:
+            theory.existence.allow(condition)
+        excluded = any(not g.indices and not theory.positions.indicator(g) for g in premises.guards)
+        return theory.cited | theory.standing if excluded or holds(theory, claim) else None
+
+    return _within(premises, attempt) or (None if iid else _by_cases(goal, assumptions))
+
+
+def _by_cases(goal: Relation, assumptions: Assumed) -> set[Citation] | None:
+    for i, j in combinations(goal.indices, 2):
+        apart = Relation(Sign.NE, i, j)
+        if i.size == j.size and not any({i, j} == {g.lhs, g.rhs} for g in goal.guards):
+            equal = _prove_case(cast("Relation", substitute(goal, {j: i})), assumptions)
+            unequal = equal and _prove_case(Relation(goal.sign, *goal.args, apart), assumptions)
+            return equal | unequal | {Rule.CASES} if equal and unequal else None
+    return None
+
+
+def _premises(node: Node, assumptions: Assumed, granted: tuple[Condition, ...] = ()) -> Premises:
+    found = combined([*map(features, assumptions), features(node)])
+    return Premises(assumptions, granted, (), (), found.partitions, found.conditionings)
+
+
+def _within(premises: Premises, attempt: Callable[[Theory], T | None]) -> T | None:
+    """Try in the theory that earlier steps left, and if that fails, in a new one."""
+    for capacity in (0, *CAPACITIES):
+        theory = _theories.pop(premises, None)
+        if theory is None and not capacity:
+            continue
+        try:
+            theory = theory or Theory(premises, capacity)
+            theory.work, theory.cited = 0, {Rule.ALGEBRA}
+            result = attempt(theory)
+        except Crowded:
+            continue
+        except Stuck:
+            result = None
+        except (OutOfWork, RecursionError):
+            if not capacity:
+                continue
+            raise OutOfWork from None
+        if result is not None:
+            _theories[premises] = theory
+            if len(_theories) > MOST_THEORIES:
+                del _theories[next(iter(_theories))]
+        if result is not None or capacity:
+            return result
+    raise OutOfWork
+
+
+@lru_cache(maxsize=1 << 12)
+def _is_guaranteed(condition: Condition, assumptions: Assumed) -> bool:
+    try:
+        premises = _premises(condition.node, assumptions)
+        return bool(_within(premises, lambda theory: theory.existence.is_guaranteed(condition)))
+    except OutOfWork:
+        return False
+
+
+def open_conditions(goal: Relation, assumptions: Assumed) -> tuple[Condition, ...]:
+    """What the step and the assumptions that bear on it write, but the statements don't guarantee."""
+    relevant = bearing_on(goal, assumptions)
+    plain = tuple(assumption for assumption in relevant if not conditions(assumption))
+    assumed = [c for a in relevant for c in assumed_conditions(a) if not _is_guaranteed(c, plain)]
+    return merged([assumed, (c for c in conditions(goal) if not _is_guaranteed(c, relevant))])
+
+
+def impossible_condition(goal: Relation, assumptions: Assumed) -> Condition | None:
+    """A divisor that is always zero, or a matrix that is inverted but always singular."""
+    relevant, written = bearing_on(goal, assumptions), conditions(goal)
+    for number, condition in enumerate(written):
+        # A condition at a free index holds there alone, so it can't be granted to another.
+        earlier = tuple(c for c in written[:number] if set(c.node.indices) <= set(c.every))
+        premises = _premises(goal, relevant, earlier)
+        try:
+            if _within(premises, lambda theory, c=condition: theory.existence.is_impossible(c)):  # type: ignore[misc]
+                return condition
+        except OutOfWork:
+            return None
+    return None
