@@ -1,0 +1,1 @@
+"""Numeric evidence: instances that satisfy the statements, exact evaluation, counterexamples."""

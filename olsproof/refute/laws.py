@@ -1,0 +1,199 @@
+"""Decide whether a random quantity has a normal, chi-squared, t or F law.
+
+That a theorem's premise fails refutes nothing. Each refutation here names a property that differs:
+a moment, the support, the weight of the tails, or the spectrum of a quadratic form.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from contextlib import suppress
+
+from flint import fmpq
+
+from olsproof.language.probability import ChiSquared, FisherF, Law, Normal, StudentT, TwoMoments
+from olsproof.language.relations import Sign
+from olsproof.refute import matrices
+from olsproof.refute.comparison import Finding, Truth, compare, weakest
+from olsproof.refute.independence import separation
+from olsproof.refute.matrices import Value, as_matrix, entries, multiply
+from olsproof.refute.moments import Weighted, covariance, expectation
+from olsproof.refute.polynomials import Noise, Polynomial, Powers, symbols_in, terms_of
+from olsproof.refute.scalars import HALF, UNIT, ZERO, Scalar, Unknown, power, sign
+
+
+def has_law(values: Weighted, law: Law, parameters: Sequence[Value], name: str) -> Finding:
+    cells = [cell for _, value in values for cell in entries(value)]
+    has_ratio = any(isinstance(cell, Powers) for cell in cells)
+    if type(law) is TwoMoments:
+        return _two_moments(values, *parameters, name=name)
+    if isinstance(law, Normal | ChiSquared) and not has_ratio:
+        moments = parameters if isinstance(law, Normal) else (parameters[0], 2 * parameters[0])
+        found = _two_moments(values, *moments, name=name)
+        if found.truth < Truth.LIKELY:
+            return found
+        if isinstance(law, Normal) and len(values) == 1 and all(map(_is_normal, cells)):
+            return found
+    if isinstance(law, Normal) and compare(Sign.PERP, parameters[1], parameters[1]) > Truth.FALSE:
+        if has_ratio:
+            raise Unknown("a ratio is compared with a constant")
+        return found
+    if all(isinstance(symbol, Noise) and symbol.points for symbol in symbols_in(cells)):
+        return _differs(f"${name}$ takes finitely many values, but the law is continuous.")
+    if isinstance(law, StudentT | FisherF) and not has_ratio:
+        return _differs(f"${name}$ has moments of every order, but the law has not.")
+    parts = [_component(value, law, parameters, name) for _, value in values]
+    found = weakest(parts)
+    # Normal mixtures can be told apart by their components, and other mixtures need not be.
+    if found.truth >= Truth.LIKELY or (
+        found.truth is Truth.FALSE and (len(parts) == 1 or all(map(_is_normal, cells)))
+    ):
+        return found
+    if isinstance(law, Normal | ChiSquared) and not has_ratio:
+        return _higher_moments(values, law, parameters, name)
+    raise Unknown("the law of the quantity could not be identified")
+
+
+def _differs(note: str, *compared: tuple[str, Value]) -> Finding:
+    return Finding(Truth.FALSE, note, compared)
+
+
+def _against(name: str, value: Value, role: str, claimed: Value) -> Finding:
+    truth = compare(Sign.EQ, as_matrix(value), as_matrix(claimed))
+    return Finding(truth, compared=((name, value), (rf"\text{{the law's {role}}}", claimed)))
+
+
+def _two_moments(values: Weighted, mean: Value, variance: Value, name: str) -> Finding:
+    return weakest(
+        [
+            _against(f"E[{name}]", expectation(values), "mean", mean),
+            _against(
+                rf"\operatorname{{Var}}({name})", covariance(values, values), "variance", variance
+            ),
+        ]
+    )
+
+
+def _higher_moments(values: Weighted, law: Law, parameters: Sequence[Value], name: str) -> Finding:
+    """Of the first entry at which a central moment differs."""
+    for order in (3, 4):
+        for k, centre in enumerate(entries(parameters[0])):
+            if isinstance(law, Normal):
+                claimed = ZERO if order == 3 else 3 * power(as_matrix(parameters[1])[k, k], fmpq(2))
+            else:
+                claimed = 8 * centre if order == 3 else 12 * centre * (centre + 4)
+            value = expectation(
+                [(w, power(entries(v)[k] - centre, fmpq(order))) for w, v in values]
+            )
+            entry = name if law.shape.is_scalar else f"({name})_{{{k + 1}}}"
+            found = _against(f"E[({entry} - E[{entry}])^{order}]", value, "moment", claimed)
+            if found.truth is Truth.FALSE:
+                return found
+    raise Unknown("the law of the quantity could not be identified, though four moments agree")
+
+
+def _is_normal(cell: Scalar) -> bool:
+    if isinstance(cell, Polynomial):
+        return cell.degree == 1 and cell.is_gaussian
+    return not isinstance(cell, Powers)
+
+
+def _component(value: Value, law: Law, parameters: Sequence[Value], name: str) -> Finding:
+    """Within one outcome."""
+    cells = entries(value)
+    if isinstance(law, Normal) and all(map(_is_normal, cells)):
+        if _two_moments([(UNIT, value)], *parameters, name=name).truth is Truth.FALSE:
+            return _differs(f"${name}$ is a mixture of different normal laws.")
+        return _two_moments([(UNIT, value)], *parameters, name=name)
+    if isinstance(cells[0], Powers) and len(cells) == 1:
+        return _ratio(cells[0], law, parameters, name)
+    if isinstance(law, ChiSquared):
+        note = f"${name}$ is not a sum of that many squared independent standard normals."
+        return Finding(_is_chi_squared(value, UNIT, parameters[0]), note)
+    return Finding(Truth.UNKNOWN)
+
+
+def _weighted_form(quadratic: Polynomial) -> matrices.Matrix:
+    """Its eigenvalues are the weights of the squared standard normals that make up the form."""
+    noise = [symbol for symbol in quadratic.symbols if isinstance(symbol, Noise)]
+    return multiply(quadratic.form(noise), matrices.diagonal([z.variance for z in noise]))
+
+
+def _is_chi_squared(number: Scalar, scale: Scalar, freedom: Scalar) -> Truth:
+    """Whether it is `scale` times a chi-squared. The law of a quadratic fixes its weights."""
+    if _is_normal(number):
+        return Truth.FALSE
+    if not isinstance(number, Polynomial) or number.degree > 2 or not number.is_gaussian:
+        return Truth.UNKNOWN
+    form = _weighted_form(number)
+    return min(
+        compare(Sign.EQ, multiply(form, form), multiply(form, scale)),
+        compare(Sign.EQ, matrices.trace(form), scale * freedom),
+        *(compare(Sign.EQ, c, ZERO) for monomial, c in number.terms.items() if len(monomial) < 2),
+    )
+
+
+def _ratio(ratio: Powers, law: Law, parameters: Sequence[Value], name: str) -> Finding:
+    with suppress(Unknown):
+        side = sign(ratio)
+        if side < 0 or isinstance(law, Normal | StudentT):
+            return _differs(f"${name}$ is never {'positive' if side < 0 else 'negative'}.")
+    (bottom, exponent), *others = ratio.factors
+    top, signed = ratio.top, bottom.degree == 1 and exponent.p % 2 == 1
+    if bottom.degree == 1:
+        bottom, exponent = bottom * bottom, exponent / 2
+    if others or exponent > 0 or bottom.degree != 2:
+        return Finding(Truth.UNKNOWN)
+    form = _weighted_form(bottom)
+    scale = matrices.trace(multiply(form, form)) / (matrices.trace(form) or UNIT)
+    freedom = matrices.trace(form) / scale
+    premises = min(_is_chi_squared(bottom, scale, freedom), separation([top], [bottom]))
+    if premises < Truth.LIKELY or sign(scale) < 0:
+        if _is_bounded(top, bottom, exponent):
+            return _differs(f"${name}$ is bounded, but the law is not.")
+        return Finding(Truth.UNKNOWN)
+    found = _over_chi_squared(top, exponent, scale * freedom, freedom, law, parameters, name)
+    if signed and not isinstance(law, StudentT) and found.truth is not Truth.FALSE:
+        return _differs(f"${name}$ takes both signs.")
+    if premises is Truth.LIKELY:
+        return Finding(Truth.LIKELY if found.truth >= Truth.LIKELY else Truth.UNKNOWN)
+    return found
+
+
+def _over_chi_squared(
+    top: Scalar,
+    exponent: fmpq,
+    size: Scalar,
+    freedom: Scalar,
+    law: Law,
+    parameters: Sequence[Value],
+    name: str,
+) -> Finding:
+    """`top` times a negative power of an independent scaled chi-squared whose mean is `size`."""
+    tail = freedom / (-2 * exponent)
+    order = r"\text{the order at which moments cease}"
+    if isinstance(law, Normal | ChiSquared):
+        return _differs(f"${name}$ lacks high moments, but the law has them all.", (order, tail))
+    claimed = parameters[0] if isinstance(law, StudentT) else parameters[1] / 2
+    found = _against(order, tail, "order", claimed)
+    if found.truth < Truth.LIKELY:
+        return Finding(found.truth, f"The tails of ${name}$ are not the law's.", found.compared)
+    # With the same independent divisor, the law of the ratio fixes that of its numerator.
+    note = f"${name}$ has the law's divisor, but a numerator of another scale or law."
+    if isinstance(law, FisherF) and exponent == -1:
+        return Finding(_is_chi_squared(top, size / parameters[0], parameters[0]), note)
+    if isinstance(law, StudentT) and exponent == -HALF and _is_normal(top):
+        return Finding(_two_moments([(UNIT, top)], ZERO, size, name).truth, note)
+    return Finding(Truth.UNKNOWN)
+
+
+def _is_bounded(top: Scalar, bottom: Polynomial, exponent: fmpq) -> bool:
+    """A quadratic is within a multiple of a semidefinite one whose null space its own contains."""
+    top = top * top if exponent == -HALF else top
+    if exponent not in (-HALF, -1) or not isinstance(top, Polynomial) or top.degree > 2:
+        return False
+    if not top.is_gaussian or not all(isinstance(c, fmpq) for c in terms_of(top).values()):
+        return False
+    symbols = [*symbols_in([top, bottom]), None]
+    stacked = matrices.from_rows(bottom.form(symbols).tolist() + top.form(symbols).tolist())
+    return sign(bottom) != 0 and matrices.rank(stacked) == matrices.rank(bottom.form(symbols))

@@ -1,0 +1,218 @@
+"""Try a relation on instances that satisfy the statements, and shrink the one that it fails on."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+from itertools import chain, islice
+from typing import NamedTuple
+
+from flint import ctx
+
+from olsproof.language.algebra import Negative, Plus
+from olsproof.language.calculus import Derivative
+from olsproof.language.nodes import Variable, Zeros
+from olsproof.language.relations import ORDERS, STRICT, Relation, Sign
+from olsproof.refute import truth
+from olsproof.refute.comparison import Finding, Truth
+from olsproof.refute.counterexamples import counterexample
+from olsproof.refute.draws import Draws, shrink
+from olsproof.refute.evidence import Evidence
+from olsproof.refute.recipes import RECIPES
+from olsproof.refute.scalars import PRECISION
+from olsproof.refute.scope import Accepted, Scope, Theme, group_of, joined, scope_of
+from olsproof.refute.sizes import Sizes, equal_pairs, is_size
+
+_AGREEMENTS = 2  # that end a spot-check
+_SHRINKS = 12  # instances built while shrinking
+_NO_INSTANCE = "no instance was found that satisfies the statements"
+_SHAPES = ("staged", "three-point", "normal", "skewed", "symmetric")
+
+_GENERIC = Theme(0), Theme(1, shape="three-point")
+# Where generic values leave a root, a logarithm or an inverse undefined.
+_KINDER = tuple(
+    Theme(seed, style, _SHAPES[seed % 3])
+    for seed, style in enumerate(
+        ("definite", "fraction", "plain", "spectral", "mixed", "negative", "large", "mixed"), 2
+    )
+)
+_TINY = tuple(Theme(seed, "plain", _SHAPES[seed % 3], 2, seed < 12) for seed in range(10, 14))
+_SPECIAL = tuple(
+    Theme(seed, style, _SHAPES[seed % 5], 1 + seed % 3, False)
+    for seed, style in enumerate([*RECIPES, *["mixed", "plain", "mixed"] * 7], 20)
+)
+
+
+class Trial(NamedTuple):
+    sizes: Sizes
+    theme: Theme
+    wish: Relation | None = None  # a further equation, which steers towards the edge of the claim
+
+
+@dataclass
+class _Search:
+    goal: Relation
+    scope: Scope
+    agreeing: list[Accepted] = field(default_factory=list)
+    undefined: list[Accepted] = field(default_factory=list)
+    failure: tuple[Trial, Accepted, Finding] | None = None
+    obstacle: str = _NO_INSTANCE
+    unknown: int = 0
+    doubted: bool = False  # it failed, but on an instance that is not certain
+
+    def run(self, trials: Iterable[Trial], enough: int = 1 << 30) -> None:
+        for trial in trials:
+            if self.failure or len(self.agreeing) >= enough or self.unknown > 24:
+                return
+            if accepted := self.scope.instance(*trial):
+                self._note(trial, accepted, truth.claim(self.goal, accepted.root))
+
+    def _note(self, trial: Trial, accepted: Accepted, finding: Finding) -> None:
+        if finding.truth >= Truth.LIKELY:
+            self.agreeing.append(accepted)
+        elif finding.truth is Truth.FALSE and accepted.certain:
+            self.failure = trial, accepted, finding
+        elif finding.truth is Truth.FALSE:
+            self.doubted = True
+        elif finding.truth is Truth.UNKNOWN:
+            self.unknown += 1
+            self.obstacle = f"it could not be evaluated: {finding.note}"
+        else:
+            self.undefined.append(accepted)
+            if len(self.undefined) == 1 and not self.unknown:
+                self.obstacle = f"it exists on none of the instances tried: {finding.note}"
+
+    def spot_check(self, enough: int) -> None:
+        sizer = self.scope.sizer
+        first = [*map(Trial, sizer.generic[:1], _GENERIC)]
+        self.run(first)
+        if enough > 1 or not self.agreeing:
+            self.run(Trial(sizes, _GENERIC[1]) for sizes in sizer.second)
+        if not self.agreeing and not self.failure:
+            self.run(self._fallbacks(), enough=1)
+
+    def _fallbacks(self) -> Iterator[Trial]:
+        sizer = self.scope.sizer
+        yield from (Trial(sizes, _GENERIC[0]) for sizes in sizer.generic[1:])
+        yield from (Trial(sizes, theme) for theme in _KINDER for sizes in sizer.generic[:2])
+        # Distinct sizes first, so that agreement at equal ones means that they had to be equal.
+        small = sorted(sizer.small, key=lambda sizes: (-len(set(sizes)), -min(sizes, default=0)))
+        yield from (Trial(sizes, t) for t in (_GENERIC[0], _KINDER[0]) for sizes in small)
+        yield from (Trial(sizes, _GENERIC[0]) for sizes in sizer.large)
+        yield from (Trial(sizes, theme) for sizes in sizer.generic[:1] for theme in _SPECIAL)
+
+    def smallest(self) -> Iterator[Trial]:
+        sizes = self.scope.sizer.small
+        return (Trial(s, theme) for s in sizes for theme in _TINY[: 4 if len(sizes) < 9 else 2])
+
+    def deep(self) -> Iterator[Trial]:
+        sizer = self.scope.sizer
+        usual = [*sizer.small[len(sizer.small) > 1 :][:6], *sizer.generic[:2]] or sizer.small
+        yield from (Trial(sizes, theme) for sizes in sizer.generic for theme in _GENERIC)
+        for turn in range(min(3, len(usual))):
+            for k, theme in enumerate(_SPECIAL):
+                yield Trial(usual[(k + turn * (len(usual) // 3 or 1)) % len(usual)], theme)
+        for wish in _wishes(self.goal):
+            yield from (Trial(s, t, wish) for s in usual[:3] for t in (_TINY[0], _TINY[1]))
+        yield from (Trial(sizes, theme) for sizes in sizer.generic[:1] for theme in _KINDER)
+        spike = Theme(0, "spike", "skewed")
+        yield from (Trial(sizes, theme) for sizes in sizer.large for theme in (_TINY[0], spike))
+
+    def evidence(self) -> Evidence:
+        if self.failure:
+            trial, accepted, finding = self.failure
+            accepted, finding = self._shrunk(trial, accepted, finding)
+            return Evidence(counterexample=counterexample(self.goal, accepted.root, finding))
+        if self.doubted:
+            return Evidence(obstacle="it fails on an instance that could not be checked exactly")
+        if not self.agreeing:
+            return Evidence(obstacle=self.obstacle)
+        return Evidence(len(self.agreeing), forced=self._forced())
+
+    def _shrunk(
+        self, trial: Trial, accepted: Accepted, finding: Finding
+    ) -> tuple[Accepted, Finding]:
+        group = joined([self.scope.own, group_of(trial.wish)]) if trial.wish else self.scope.own
+        instance, best = accepted.root.instance, [(accepted, finding)]
+
+        def fails(draws: Draws) -> bool:
+            built = group.build(instance.sizes, draws, accepted.attempt)
+            found = truth.claim(self.goal, built.root) if built and built.certain else None
+            if built and found and found.truth is Truth.FALSE:
+                best.append((built, found))
+                return True
+            return False
+
+        # A shared instance holds the draws of other steps too, so build this one's own afresh.
+        own = instance.draws.blank()
+        if fails(own):
+            shrink(own, fails, _SHRINKS)
+        return best[-1]
+
+    def _forced(self) -> str:
+        """Two sizes that were equal wherever the relation existed, but not on all instances."""
+
+        def equal(pair: tuple[Variable, Variable], accepted: Accepted) -> bool:
+            sizes = accepted.root.instance.sizes
+            return sizes[pair[0]] == sizes[pair[1]]
+
+        for pair in equal_pairs(self.agreeing[0].root.instance.sizes):
+            if all(equal(pair, a) for a in self.agreeing) and not all(
+                equal(pair, a) for a in self.undefined
+            ):
+                return f"{pair[0].name} = {pair[1].name}"
+        return ""
+
+
+def _wishes(goal: Relation) -> Iterator[Relation]:
+    """An inequality is nearest to failing where its sides meet, or where their gap is stationary."""
+    if goal.sign in STRICT or goal.sign is Sign.NE:
+        yield Relation(Sign.EQ, goal.lhs, goal.rhs, *goal.guards)
+    if goal.sign in ORDERS and goal.lhs.shape.is_scalar and not goal.indices:
+        gap = Plus(goal.lhs, Negative(goal.rhs))
+        fixed = (v for v in goal.variables if not v.random and not is_size(v) and not goal.random)
+        for variable in islice(fixed, 4):
+            yield Relation(Sign.EQ, Derivative(gap, variable), Zeros(variable.shape))
+
+
+def _search(goal: Relation, assumptions: tuple[Relation, ...]) -> _Search | None:
+    scope = scope_of(tuple(sorted(goal.variables, key=lambda v: v.key)), assumptions)
+    return _Search(goal, scope) if scope else None
+
+
+def spot_check(goal: Relation, assumptions: tuple[Relation, ...]) -> Evidence:
+    """Try the goal on a few generic instances, which all steps under these statements share."""
+    with ctx.workprec(PRECISION):
+        search = _search(goal, assumptions)
+        if search is None:
+            return Evidence(obstacle=_NO_INSTANCE)
+        search.spot_check(_AGREEMENTS)
+        if search.failure:
+            smaller = _Search(goal, search.scope)
+            smaller.run(search.smallest())
+            search.failure = smaller.failure or search.failure
+        return search.evidence()
+
+
+def screen(goal: Relation, assumptions: tuple[Relation, ...]) -> bool:
+    """Whether the goal holds on the first shared instance on which it exists."""
+    with ctx.workprec(PRECISION):
+        search = _search(goal, assumptions)
+        if search:
+            sizes = search.scope.sizer.generic
+            search.run(
+                (Trial(s, t) for t in (*_GENERIC, *_KINDER[:3]) for s in sizes[:3]), enough=1
+            )
+            if not search.undefined and not search.unknown and not search.agreeing:
+                search.run(search.smallest(), enough=3)
+        return bool(search and search.agreeing and not search.failure and not search.doubted)
+
+
+def hunt(goal: Relation, assumptions: tuple[Relation, ...]) -> Evidence:
+    """Look for a counterexample among small, degenerate and large instances."""
+    with ctx.workprec(PRECISION):
+        search = _search(goal, assumptions)
+        if search is None:
+            return Evidence(obstacle=_NO_INSTANCE)
+        search.run(chain(search.smallest(), search.deep()))
+        return search.evidence()

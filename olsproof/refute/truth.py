@@ -1,0 +1,235 @@
+"""The one checker: whether a relation holds on an instance."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from functools import lru_cache
+
+from flint import fmpq
+
+from olsproof.language.algebra import Negative, Plus, Rank
+from olsproof.language.calculus import Optimum
+from olsproof.language.indexed import Delta
+from olsproof.language.latex import latex
+from olsproof.language.nodes import Node, Zeros
+from olsproof.language.probability import Conditional, Law, Sampling, TwoMoments
+from olsproof.language.relations import LAWS, Relation, Sign
+from olsproof.refute import optima
+from olsproof.refute.comparison import Finding, Truth, compare, weakest
+from olsproof.refute.evaluation import Indices, Point
+from olsproof.refute.independence import independence
+from olsproof.refute.laws import has_law
+from olsproof.refute.matrices import entries
+from olsproof.refute.moments import Event, events, expectation
+from olsproof.refute.polynomials import Noise, symbols_in
+from olsproof.refute.scalars import ZERO, Undefined, Unknown, power
+
+_WEAKER = {Sign.LT: Sign.LE, Sign.GT: Sign.GE, Sign.PREC: Sign.PRECEQ, Sign.SUCC: Sign.SUCCEQ}
+_name = lru_cache(maxsize=1 << 10)(latex)
+
+
+def claim(goal: Relation, root: Point) -> Finding:
+    """A step is claimed at those values of its indices at which it exists."""
+    found = []
+    for finding in _findings(goal, root, assumed=False):
+        if finding.truth is Truth.FALSE:
+            return finding
+        found.append(finding)
+    absent = (
+        found[0] if found else Finding(Truth.UNDEFINED, "no values of the indices meet the guards")
+    )
+    existing = [finding for finding in found if finding.truth is not Truth.UNDEFINED]
+    return weakest(existing) if existing else absent
+
+
+def assumption(relation: Relation, root: Point) -> Finding:
+    """An assumption must exist and hold at all values of its indices."""
+    return weakest(_findings(relation, root, assumed=True))
+
+
+def _findings(relation: Relation, root: Point, assumed: bool) -> list[Finding]:
+    def attempt(decide: Callable[[Point], Finding]) -> Finding:
+        finding = guarded(lambda: decide(root))
+        if finding.truth is Truth.UNKNOWN and root.instance.finite_noise:
+            return guarded(lambda: decide(root.expanded))
+        return finding
+
+    try:
+        ranges = list(root.ranges(relation.indices, relation.guards, {}))
+    except (Undefined, Unknown) as error:
+        return [_failure(error)]
+    found = []
+    for at in ranges:
+        found.append(attempt(lambda point, at=at: _at(relation, point, at, assumed)))  # type: ignore[misc]
+        if found[-1].truth is Truth.FALSE:
+            return [replace(found[-1], at=at)]
+    if relation.sign is Sign.IID and weakest(found).truth >= Truth.LIKELY:
+        found.append(attempt(lambda point: _mutual(relation, point, ranges, assumed)))
+    return found
+
+
+def guarded(decide: Callable[[], Finding]) -> Finding:
+    try:
+        return decide()
+    except (Undefined, Unknown) as error:
+        return _failure(error)
+    except RecursionError:
+        return Finding(Truth.UNKNOWN, "the formula is nested too deeply")
+
+
+def _failure(error: Exception) -> Finding:
+    return Finding(Truth.UNDEFINED if isinstance(error, Undefined) else Truth.UNKNOWN, str(error))
+
+
+def is_distributional(relation: Relation) -> bool:
+    """A law or independence, which no single outcome can satisfy."""
+    return relation.sign in LAWS or (relation.sign is Sign.PERP and relation.random)
+
+
+def _at(relation: Relation, root: Point, at: Indices, assumed: bool) -> Finding:
+    if relation.sign in LAWS:
+        return _law(relation.lhs, relation.rhs, root, at)
+    if is_distributional(relation):
+        return _independent(relation.lhs, relation.rhs, root, at)
+    if not relation.random:
+        return pointwise(relation, root, at)
+    if root.instance.noise:
+        return _under_noise(relation, root, at, assumed)
+    return weakest([pointwise(relation, point, at) for _, point in root.outcomes])
+
+
+def pointwise(relation: Relation, point: Point, at: Indices) -> Finding:
+    for side, other in ((relation.rhs, relation.lhs), (relation.lhs, relation.rhs)):
+        if node := optima.optimum_in(side):
+            with suppress(Unknown):
+                landscape = optima.Landscape(node, point, at)
+                if node.is_point and relation.sign in (Sign.EQ, Sign.IN):
+                    found = optima.is_best(
+                        landscape, point.value(other, at), relation.sign is Sign.EQ
+                    )
+                    return replace(found, point=point)
+    truth = point.compare(relation, at)
+    if truth is Truth.FALSE:
+        sides = tuple((side, point.value(side, at)) for side in (relation.lhs, relation.rhs))
+        return Finding(truth, compared=sides, point=point)
+    return Finding(truth, "the two sides are too close to tell apart")
+
+
+def _under_noise(relation: Relation, root: Point, at: Indices, assumed: bool) -> Finding:
+    """Sample points are quick, but one of them alone may have probability 0."""
+    sampled = weakest([pointwise(relation, point, at) for point in root.samples])
+    if sampled.truth is Truth.UNKNOWN or (sampled.truth >= Truth.LIKELY and not assumed):
+        return replace(sampled, truth=min(sampled.truth, Truth.LIKELY))
+    exact = guarded(lambda: weakest([pointwise(relation, p, at) for _, p in root.outcomes]))
+    if exact.truth in (Truth.UNDEFINED, Truth.TRUE):
+        return exact
+    # Finite noise may hit a point at which the relation does not exist, unless it is polynomial.
+    if root.instance.finite_noise and not _is_polynomial(relation, root, at):
+        raise Unknown("the distribution has too many outcomes")
+    if sampled.truth >= Truth.LIKELY:
+        return Finding(Truth.UNKNOWN if root.instance.finite_noise else Truth.LIKELY)
+    if exact.truth is Truth.FALSE or _has_probability(relation, sampled, root, at):
+        return sampled
+    raise Unknown("the relation fails only at a point that may have probability 0")
+
+
+def _is_polynomial(relation: Relation, root: Point, at: Indices) -> bool:
+    with suppress(Unknown):
+        for _, point in root.outcomes:
+            point.compare(relation, at)
+        return True
+    return False
+
+
+def _has_probability(relation: Relation, failure: Finding, root: Point, at: Indices) -> bool:
+    """Under normal noise, a failure counts if it persists nearby."""
+    if len(root.instance.finite_noise) == len(root.instance.noise):
+        return True
+    if failure.point is None or relation.sign is Sign.NE:
+        return False
+    if any(isinstance(part, Rank | Delta) and part.random for part in relation.walk()):
+        return False
+    if any(isinstance(part, Optimum) for part in relation.walk()):
+        return "not unique" not in failure.note and relation.sign not in _WEAKER
+    weaker = Relation(_WEAKER.get(relation.sign, relation.sign), relation.lhs, relation.rhs)
+    return failure.point.compare(weaker, at) is Truth.FALSE
+
+
+def unconditioned(node: Node) -> tuple[Node, tuple[Node, ...]]:
+    """The operand of `u | X`, and its random conditions."""
+    if isinstance(node, Conditional):
+        return node.operand, tuple(given for given in node.given if given.random)
+    return node, ()
+
+
+def _is_continuous(given: Sequence[Node], root: Point, at: Indices) -> bool:
+    cells = (c for _, p in root.outcomes for node in given for c in entries(p.value(node, at)))
+    return any(isinstance(z, Noise) and not z.points for z in symbols_in(cells))
+
+
+def _law(left: Node, law: Node, root: Point, at: Indices) -> Finding:
+    operand, given = unconditioned(left)
+    if not isinstance(law, Law):
+        raise Unknown("the right side is no law")
+    if isinstance(law, TwoMoments) and not law.variance.random and _is_continuous(given, root, at):
+        # Enough, though not needed: what is left beside the mean has the law, whatever is given.
+        rest = Plus(operand, Negative(law.mean))
+        parts = [_law(rest, law.func(Zeros(law.shape), law.variance), root, at)]
+        parts += [_independent(rest, node, root, at) for node in given]
+        if len(given) == 1 and (
+            parts[0].truth is Truth.FALSE or weakest(parts).truth >= Truth.LIKELY
+        ):
+            return weakest(parts)
+    return weakest([_law_within(e, operand, law, at) for e in events(given, root, at)])
+
+
+def _law_within(event: Event, operand: Node, law: Law, at: Indices) -> Finding:
+    point = event[0][1]
+    parameters = [point.value(arg, at) for arg in law.args]
+    for arg, value in zip(law.args, parameters, strict=True):
+        others = (compare(Sign.EQ, p.value(arg, at), value) for _, p in event if arg.random)
+        if symbols_in(entries(value)) or min(others, default=Truth.TRUE) < Truth.LIKELY:
+            raise Unknown("a parameter of the law is random")
+        if isinstance(law, Sampling) and compare(Sign.GT, value, ZERO) is not Truth.TRUE:
+            raise Undefined("the degrees of freedom are not positive")
+    values = [(weight, p.value(operand, at)) for weight, p in event]
+    found = has_law(values, law, parameters, _name(operand))
+    return replace(found, point=point) if len(event) < len(point.outcomes) else found
+
+
+def _independent(left: Node, right: Node, root: Point, at: Indices) -> Finding:
+    (left, ours), (right, theirs) = unconditioned(left), unconditioned(right)
+    return weakest(
+        independence(
+            [weight for weight, _ in event],
+            [entries(point.value(left, at)) for _, point in event],
+            [entries(point.value(right, at)) for _, point in event],
+            (_name(left), _name(right)),
+        )
+        for event in events(ours + theirs, root, at)
+    )
+
+
+def _mutual(relation: Relation, root: Point, ranges: list[Indices], assumed: bool) -> Finding:
+    """Each term is independent of all those before it."""
+    operand, given = unconditioned(relation.lhs)
+    found = []
+    for event in events(given, root, ranges[0]) if len(ranges) > 1 else ():
+        weights = [weight for weight, _ in event]
+        terms = [[entries(point.value(operand, at)) for _, point in event] for at in ranges]
+        before = terms[0]
+        for term in terms[1:]:
+            names = r"\text{a term}", r"\text{those before it}"
+            found.append(independence(weights, term, before, names))
+            before = [old + new for old, new in zip(before, term, strict=True)]
+        if assumed and type(relation.rhs) is TwoMoments and not relation.rhs.indices:
+            # The builders' laws have at most three points, which five moments determine.
+            for order in map(fmpq, (3, 4, 5)):
+                moments = [
+                    expectation([(w, power(c[0], order)) for w, c in zip(weights, t, strict=True)])
+                    for t in terms
+                ]
+                found += [Finding(compare(Sign.EQ, moments[0], other)) for other in moments[1:]]
+    return weakest(found)
