@@ -12,7 +12,15 @@ from typing import Any
 import click
 
 from olsproof import api
-from olsproof.language.derivation import Derivation, Display, Heading, Position, Role, Step
+from olsproof.language.derivation import (
+    Derivation,
+    Display,
+    Heading,
+    Position,
+    Role,
+    Statement,
+    Step,
+)
 from olsproof.report.findings import is_surprise
 from olsproof.report.summary import Summary, summary_text
 from olsproof.report.text import file_text, step_text
@@ -56,10 +64,16 @@ class _Part:
     """A piece of a derivation. It is checked when a test first needs it, in that test's process."""
 
     derivation: Derivation
+    place: int | None = None  # of the display among its blocks
 
     @cached_property
     def report(self) -> FileReport:
-        return api.check_file(self.derivation)
+        if self.place is None:
+            return FileReport(self.derivation, ())
+        *before, display = self.derivation.blocks[: self.place + 1]
+        # A repair may use the names that these define.
+        statements = [block for block in before if isinstance(block, Statement)]
+        return api.check_file(replace(self.derivation, blocks=(*statements, display), errors=()))
 
 
 @dataclass(frozen=True)
@@ -104,11 +118,11 @@ def _cases(derivation: Derivation) -> Iterator[Case]:
         part = _Part(replace(derivation, blocks=(), errors=(error,)))
         yield Case(_id(error.position, "error"), error.position, "", None, part)
     section = ""
-    for block in derivation.blocks:
+    for place, block in enumerate(derivation.blocks):
         if isinstance(block, Heading):
             section = block.text
         elif isinstance(block, Display):
-            part = _Part(replace(derivation, blocks=(block,), errors=()))
+            part = _Part(derivation, place)
             for step in block.steps:
                 if step.role in (Role.CLAIM, Role.ANTECEDENT):
                     name = _id(step.position, click.unstyle(step_text(step)))

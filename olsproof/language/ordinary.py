@@ -114,6 +114,10 @@ class _Writer:
                 return _symbol(node.name, node.shape, node.random)
             case pr.Moment() if type(node) is not pr.Correlation:
                 return self.moment(node)
+            case ix.Mean() if scalar:
+                rows = node.operand.shape.rows
+                index = ix.fresh_index(Index("k", rows), node)
+                return write(ix.Sum(ix.Entry(node.operand, index), index) / al.size_node(rows))
             case al.Abbreviation():
                 return write(node.body)
             case al.Plus() if scalar:

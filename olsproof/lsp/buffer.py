@@ -46,7 +46,9 @@ class Buffer:
         for passage in passages:
             if passage.report is None or passage.advised < advised:
                 self._go_on(text)
-                part = replace(empty, blocks=passage.displays)
+                part = replace(
+                    empty, blocks=(*passage.after.statements * advised, *passage.displays)
+                )
                 passage.report, passage.advised = api.check_file(part, advise=advised), advised
             parts.append(passage.report)
             errors += passage.errors

@@ -13,7 +13,7 @@ from dataclasses import dataclass
 from typing import Any, TypeVar
 from weakref import WeakValueDictionary
 
-from olsproof.language.derivation import Display, Position, Problem
+from olsproof.language.derivation import Display, Position, Problem, Statement
 from olsproof.read.derivations import Deriver, derive
 from olsproof.read.formulas.scope import Scope
 from olsproof.read.formulas.statements import Statements
@@ -30,6 +30,7 @@ SPACING = 12  # statements between two saved states
 class Context:
     """Stands for all the statements so far, and perhaps has the state that they lead to."""
 
+    statements: tuple[Statement, ...] = ()  # a repair may use the names that they define
     saved: Deriver | None = None
 
 
@@ -126,6 +127,8 @@ class _Reading:
         elif announced:
             after = self._context((after, "announcement met"))
         if after is not self.context:
+            stated = (block for block in deriver.blocks if isinstance(block, Statement))
+            after.statements = (*self.context.statements, *stated)
             self._save(after)
         displays = tuple(block for block in deriver.blocks if isinstance(block, Display))
         return Passage(start, after, displays, tuple(deriver.errors))
