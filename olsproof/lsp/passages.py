@@ -23,7 +23,7 @@ from olsproof.verdicts import FileReport
 
 T = TypeVar("T")
 
-SPACING = 12  # statements between two saved states
+SPACING = 8  # statements between two saved states
 
 
 @dataclass(eq=False)
@@ -32,6 +32,7 @@ class Context:
 
     statements: tuple[Statement, ...] = ()  # a repair may use the names that they define
     saved: Deriver | None = None
+    may_end: bool = False  # it is known that no `begin` or announcement is open
 
 
 @dataclass(eq=False)
@@ -109,10 +110,12 @@ class _Reading:
 
     def other_errors(self) -> list[Problem] | None:
         """None if something is left open, since a saved state may hold its old position."""
-        self._catch_up()
-        self.deriver.errors = []
-        self.deriver.finish()
-        return None if self.deriver.errors else self.errors
+        if not self.context.may_end:
+            self._catch_up()
+            self.deriver.errors = []
+            self.deriver.finish()
+            self.context.may_end = not self.deriver.errors
+        return self.errors if self.context.may_end else None
 
     def _read(self, item: Directive | DisplayMath, start: Position) -> Passage:
         self._catch_up()

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import asyncio
+import gc
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
@@ -105,6 +106,8 @@ async def _actions(ls: Server, params: types.CodeActionParams) -> list[types.Cod
 
 
 def serve(use: Sequence[str] = ()) -> None:
+    # By default a full collection, which takes longer than five edits, comes every tenth edit.
+    gc.set_threshold(20_000, 20, 50)
     server = Server(use)
     server.feature(types.TEXT_DOCUMENT_DID_OPEN)(_opened)
     server.feature(types.TEXT_DOCUMENT_DID_CHANGE)(_changed)

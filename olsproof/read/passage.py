@@ -38,7 +38,7 @@ class Passage:
         return cls(text, path, cell, line_starts(text))
 
     def part(self, start: int, end: int) -> Passage:
-        return replace(self, text=self.text[start:end], offset=self.offset + start)
+        return Passage(self.text[start:end], self.path, self.cell, self.lines, self.offset + start)
 
     def masked(self, pattern: re.Pattern[str]) -> Passage:
         return replace(self, text=pattern.sub(lambda match: blanked(match[0]), self.text))
