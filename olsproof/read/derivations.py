@@ -15,7 +15,7 @@ from olsproof.language.derivation import (
 )
 from olsproof.read.directives import KEYWORDS, STATEMENTS
 from olsproof.read.formulas.clauses import Clause, clauses
-from olsproof.read.formulas.displays import DisplayReader, problem_at, remark_of
+from olsproof.read.formulas.displays import DisplayReader, Ending, problem_at, remark_of
 from olsproof.read.formulas.grammar import parse
 from olsproof.read.formulas.limits import Unreadable
 from olsproof.read.formulas.renaming import Renames, is_displaced, renamed, renames_in
@@ -59,6 +59,7 @@ class Deriver:
         self.errors: list[Problem] = []
         self.renames: Renames = {}
         self.announced: Directive | None = None  # says what the next display is
+        self.ending: Ending | None = None
         self.begun: list[Position] = []
 
     def error(self, position: Position, message: str) -> None:
@@ -102,6 +103,7 @@ class Deriver:
 
     def display(self, item: DisplayMath) -> None:
         announced, self.announced = self.announced, None
+        before, self.ending = self.ending, None
         formula, keyword = item.formula, announced.keyword if announced else ""
         position = formula.locate(0)
         if keyword == "skip":
@@ -111,19 +113,18 @@ class Deriver:
             if announced.imported:
                 return
         else:
-            steps = self.claims(formula)
+            steps = self.claims(formula, before)
         expect = announced.formula.text if announced and keyword == "expect" else None
         self.blocks.append(Display(position, tuple(steps), expect, item.label or _label(formula)))
 
-    def claims(self, formula: Formula) -> list[Step]:
+    def claims(self, formula: Formula, before: Ending | None) -> list[Step]:
         problem = formula.problem
         if problem is None:
-            reader = DisplayReader(self.statements, formula)
+            reader = DisplayReader(self.statements, formula, before)
             try:
                 steps = reader.steps()
                 self.blocks += reader.defined
-                if not steps:
-                    raise Unreadable("This display holds no formula. Mark it with `skip`.")
+                self.ending = reader.ending
                 return steps
             except Unreadable as error:
                 problem = problem_at(formula.locate(0), error)

@@ -9,7 +9,8 @@ from olsproof.read.formulas.rows import Chain
 Row = list[tuple[Chain, list[Step]]]  # the chains between two row breaks or arrows
 
 
-def connected(read: list[tuple[Chain, list[Step]]]) -> list[Step]:
+def connected(read: list[tuple[Chain, list[Step]]], before: list[Step]) -> list[Step]:
+    """A display that starts with an arrow or a sign keeps the premises of the one `before`."""
     rows: list[Row] = []
     for chain, steps in read:
         if not rows or chain.arrow or chain.row != rows[-1][-1][0].row:
@@ -35,7 +36,13 @@ def connected(read: list[tuple[Chain, list[Step]]]) -> list[Step]:
         elif reasons:
             steps = _following(steps, reasons, reversible=False)
         done.append(steps)
-    return _under_premises([step for steps in done for step in steps])
+    steps = _under_premises([step for steps in done for step in steps])
+    if before and (arrows[0] or not read[0][0].sides[0]):
+        last = before[-1]
+        marked = [last] if last.role is Role.PREMISE else []
+        kept = (*last.premises, *last.antecedents, *_relations(marked))
+        steps = [replace(step, premises=(*kept, *step.premises)) for step in steps]
+    return steps
 
 
 def _as_antecedents(steps: list[Step]) -> list[Step]:

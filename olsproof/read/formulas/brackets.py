@@ -2,7 +2,7 @@
 
 from olsproof.read.formulas.lexemes import Lexeme
 from olsproof.read.formulas.limits import MAX_DEPTH, TOO_DEEP, Unreadable
-from olsproof.read.formulas.vocabulary import CLOSERS
+from olsproof.read.formulas.vocabulary import CASES, CLOSERS
 
 _LAYOUT = ("row", "tab", "quad", "gap")
 _SILENT = ("note", *_LAYOUT)
@@ -145,6 +145,11 @@ def _without_inner_layout(lexemes: list[Lexeme]) -> list[Lexeme]:
             opened.append(lexeme.text)
         elif lexeme.kind == "close":
             opened.pop()
+        elif opened[-1:] == [CASES] and lexeme.kind in ("text", "stop"):
+            word = lexeme.text.strip(" ,.")
+            if word in ("", "if", "for", "when"):
+                continue
+            lexeme = lexeme._replace(kind="word", text=word)
         elif lexeme.kind in _LAYOUT and (opened or lexeme.kind == "gap"):
             inside = opened[-1] if opened else ""
             if lexeme.kind in ("row", "tab") and inside.startswith(r"\begin"):

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -10,6 +11,7 @@ from olsproof.language.calculus import Optimum
 from olsproof.language.nodes import Domain, Node, Number, Variable
 from olsproof.language.relations import LOEWNER, ORDERS, Relation, Sign
 from olsproof.read.formulas import laws
+from olsproof.read.formulas.cases import cases
 from olsproof.read.formulas.clauses import Qualifiers
 from olsproof.read.formulas.context import Context, Slot
 from olsproof.read.formulas.expressions import expression
@@ -32,7 +34,7 @@ _WEAKENING = re.compile(r".*H_?[01aA].*|[dDLap]|(app|asy).*|c?dot|bullet|law|dis
 
 
 class Reading(NamedTuple):
-    relations: tuple[Relation, ...]  # two for `c \in [0, 1]`
+    relations: tuple[Relation, ...]  # several for `c \in [0, 1]`, and for cases
     notes: tuple[str, ...] = ()
 
 
@@ -66,12 +68,19 @@ def relate(
     if sign.text not in _SIGNS:
         raise Unreadable(f"The relation `{sign.text}` is not checked, and is never read as `=`.")
     mark = re.sub(r"\\(?:math[a-z]+|text[a-z]*)|[\\${}. ]", "", sign.note)
-    if _WEAKENING.fullmatch(mark) and sign.note != "a.s.":
+    if _WEAKENING.fullmatch(mark) and "`" not in mark:
         raise Unreadable(f"A sign marked {sign.note} claims something else, and is not checked.")
 
     def attempt() -> list[Relation]:
-        triples = _triples(context, sign, left, right)
-        return [Relation(*triple, *_guards(context, qualifiers, triple[1:])) for triple in triples]
+        found = []
+        for value, guards in cases(right):
+            narrowed = replace(qualifiers, guards=[*qualifiers.guards, *guards])
+            for kind, *sides in _triples(context, sign, left, value):
+                limits = _guards(context, narrowed, sides)
+                if len(limits) < len(guards):
+                    raise Unreadable("Cases are read only if they compare indices of the formula.")
+                found.append(Relation(kind, sides[0], sides[1], *limits))
+        return found
 
     relations = context.settled(attempt)
     for slot in context.free.values():
@@ -136,12 +145,14 @@ def _triples(
             raise Unreadable("Independence is claimed of two fixed quantities. Is one `random`?")
         return [(sign, lhs, rhs)]
     lhs, rhs = alike(parts)
-    if sign in ORDERS and lhs.shape.is_square and not lhs.shape.is_scalar and not rhs.fault:
-        if not lhs.fault and lhs.shape == rhs.shape:
-            raise Unreadable(
-                f"Between square matrices `{sign.value}` may compare entries, or be the Loewner "
-                f"order. Write `{LOEWNER[ORDERS.index(sign)].value}` for that, or compare `A_{{ij}}`."
-            )
+    if lhs.fault or rhs.fault:
+        return [(sign, lhs, rhs)]
+    are_square = lhs.shape == rhs.shape and lhs.shape.is_square and not lhs.shape.is_scalar
+    if sign in ORDERS and are_square:
+        raise Unreadable(
+            f"Between square matrices `{sign.value}` may compare entries, or be the Loewner order. "
+            f"Write `{LOEWNER[ORDERS.index(sign)].value}` for that, or compare `A_{{ij}}`."
+        )
     if sign in LOEWNER and lhs.shape.is_column and not lhs.shape.is_scalar:
         context.doubt(f"`{sign.value}` was read as the Loewner order.")
     if sign in ORDERS and lhs.shape.is_scalar != rhs.shape.is_scalar:

@@ -78,7 +78,7 @@ def _about_indices(chain: Chain, scope: Scope) -> bool:
     sizes = all(scope.is_size(name) for name in symbols if name not in unknown)
     if not unknown or not sizes or not USUAL_INDICES.issuperset(unknown):
         return False
-    return len(unknown) > 1 or bool(chain.lead) and (chain.is_conditional or not _defines(chain))
+    return len(unknown) > 1 or (bool(chain.lead) and (chain.is_conditional or not _defines(chain)))
 
 
 def _defines(chain: Chain) -> bool:

@@ -48,7 +48,7 @@ class Slot:
     def require_one_range(self) -> None:
         if other := next((side for side in self.sides if side != self.size), None):
             raise Unreadable(
-                f"The index ${self.name}$ may run up to ${self.size}$ or ${other}$. Write its range."
+                f"The index ${self.name}$ may end at ${self.size}$ or ${other}$. Write its range."
             )
 
 
@@ -118,8 +118,10 @@ class Context:
         """The one length that the step's vectors of ones, or all declared vectors, have."""
         if id(leaf) not in self.defaults:
             raise Open(leaf)
-        guides = (tuple(self.ones), self.facts.lengths, self.facts.sides)
-        for sizes in guides[2:] if square else guides:
+        facts = self.facts
+        observations = tuple(size for size in facts.lengths if size not in facts.widths)
+        guides = (tuple(self.ones), facts.lengths, observations, facts.sides)
+        for sizes in guides[-1:] if square else guides:
             if len(sizes) == 1:
                 self.doubt(f"${spell(leaf)}$ was given the size ${sizes[0]}$.")
                 return sizes[0]

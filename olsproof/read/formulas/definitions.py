@@ -1,4 +1,4 @@
-"""What `define NAME = EXPRESSION` binds: a name, a vector by its entries, a family or a function."""
+"""What `define NAME = EXPRESSION` binds: a name, entries, a family or a function."""
 
 from olsproof.language.algebra import Named, Root, Written
 from olsproof.language.indexed import Entry, Table
@@ -14,7 +14,7 @@ from olsproof.read.formulas.fitting import Open
 from olsproof.read.formulas.limits import Unreadable
 from olsproof.read.formulas.names import (
     as_name,
-    declared,
+    index_letter,
     letter,
     letters,
     mentions,
@@ -69,8 +69,9 @@ def define(
     context = new_context(scope, [left, right], qualifiers)
     if parameters:
         # `se(\hat b_1) = ...` says nothing of `se(\hat b_0)`.
-        known = (declared(context, x) for x in parameters)
-        general = all(x is None or (isinstance(x, Variable) and not x.random) for x in known)
+        known = (calls.namesake(context, x) for x in parameters)
+        general = all(x is None or calls.is_variable(x) for x in known)
+        general &= not any(index_letter(context, x) for x in subscript_letters(parameters))
         if not implicit or (general and any(mentions([right], x) for x in parameters)):
             return _function(context, name, parameters, right, implicit)
         name = term([name, factors(left)[-1]])
@@ -84,7 +85,7 @@ def _function(
         raise Unreadable(f"The arguments of ${spell(name)}$ need different names.")
     defined = Function(spell(name), tuple(parameters), body, context.time)
     bindings: Bindings = {function_name(defined.name): defined}
-    arguments = [node for x in parameters if (node := declared(context, x)) is not None]
+    arguments = [node for x in parameters if (node := calls.namesake(context, x)) is not None]
     if len(arguments) < len(parameters):
         return bindings, ()  # only a call can give the shapes
     try:
@@ -102,7 +103,7 @@ def _function(
 def _value(
     context: Context, name: Syntax, right: Syntax, qualifiers: Qualifiers
 ) -> tuple[Bindings, tuple[Relation, ...]]:
-    sub = scripts(name)[1]
+    sub = _subscript(name)
     written = [letter(x) for x in dict.fromkeys(letters(sub))]
     used = [letter(x) for x in subscript_letters([right])]
     unknown = [x for x in written if x in context.free or context.find(x) is None]
@@ -132,6 +133,11 @@ def _value(
     return with_root(context, name, bindings), (Relation(Sign.EQ, node, body),)
 
 
+def _subscript(name: Syntax) -> Syntax:
+    """Of a name, or of the argument in one such as `se(b_j)`."""
+    return scripts(name.parts[-1].parts[0] if name.kind == "term" else name)[1]
+
+
 def _usual_range(context: Context, name: Syntax) -> Size:
     try:
         return context.default_size(name)
@@ -147,13 +153,13 @@ def _plain(name: Syntax, body: Node) -> tuple[Bindings, Node]:
 
 def _indexed(name: Syntax, body: Node, indices: list[Index]) -> tuple[Bindings, Node]:
     sub = scripts(name)[1]
-    if body.shape.is_scalar and [letter(x) for x in pieces(sub)] == [i.name for i in indices]:
-        if len(indices) <= 2:
-            table = Named(spell(with_subscript(name, EMPTY)), Table(body, *indices))
-            return {table.name: table}, Entry(table, *indices)
+    is_entry = [letter(x) for x in pieces(sub)] == [index.name for index in indices]
+    if body.shape.is_scalar and is_entry and len(indices) <= 2:
+        table = Named(spell(with_subscript(name, EMPTY)), Table(body, *indices))
+        return {table.name: table}, Entry(table, *indices)
     if len(indices) > 1:
         raise Unreadable("Only scalars can be defined with two indices, and none with more.")
-    pattern = with_subscript(name, replaced(sub, Syntax("sym", indices[0].name), HOLE))
+    pattern = replaced(name, Syntax("sym", indices[0].name), HOLE)
     return {spell(pattern): Family(indices[0], body)}, Written(spell(name), body)
 
 

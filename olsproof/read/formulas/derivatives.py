@@ -1,6 +1,7 @@
 """Derivatives and gradients, at a variable's own value or at a point."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
 
 from olsproof.language.algebra import Named, Power, Transpose, as_size
 from olsproof.language.calculus import At, Derivative
@@ -10,7 +11,7 @@ from olsproof.language.substitution import fresh_variable, substitute
 from olsproof.read.formulas import calls
 from olsproof.read.formulas.context import Context
 from olsproof.read.formulas.limits import Unreadable
-from olsproof.read.formulas.names import declared, mentions
+from olsproof.read.formulas.names import declared, is_label, mentions
 from olsproof.read.formulas.powers import is_flip
 from olsproof.read.formulas.scope import Function
 from olsproof.read.formulas.syntax import (
@@ -20,12 +21,15 @@ from olsproof.read.formulas.syntax import (
     Syntax,
     factors,
     is_bracket,
+    replaced,
     scripted,
     scripts,
+    separated,
     spell,
     split,
     term,
     unbracketed,
+    walk,
 )
 
 
@@ -66,8 +70,17 @@ def variables_below(context: Context, top: Syntax, bottom: Sequence[Syntax]) -> 
 def derivative(context: Context, body: Syntax, below: Sequence[Syntax]) -> Node:
     names: dict[str, Node] = {}
     points: dict[Variable, Node] = {}
-    node = _call_at_point(context, body, below, names, points)
-    node = context.alone(body) if node is None else node
+    places: dict[str, Node] = {}
+    for tree in dict.fromkeys(below):
+        for name, point, marked in _points(context, body, tree):
+            if spell(name) not in names:
+                value = context.alone(point)
+                variable = fresh_variable(context.new_variable(spell(name), value.shape), value)
+                names[spell(name)] = places[_mark(name).text] = variable
+                points[variable], body = value, marked
+            break
+    with context.binding(names=places):
+        node = context.alone(body)
     with context.binding(names=names):
         respects = [context.alone(tree) for tree in below]
     if len(respects) == 2 and respects[0] is respects[1] and not respects[0].shape.is_scalar:
@@ -83,6 +96,11 @@ def derivative(context: Context, body: Syntax, below: Sequence[Syntax]) -> Node:
             respects[k:] = [_held_free(later, moving, variable) for later in respects[k:]]
     for respect in respects:
         _require_variable(respect)
+        if isinstance(node, Named) and _moving(respect) not in node.variables:
+            raise Unreadable(
+                f"By its definition ${node.name}$ does not depend on ${respect._latex()}$. "
+                "Define it with that argument."
+            )
         node = Derivative(node, respect)
         if node.fault:
             raise Unreadable(
@@ -115,63 +133,55 @@ def _held_free(node: Node, name: Named, variable: Variable) -> Node:
         return variable
     if name not in node.walk():
         return node
-    if isinstance(node, Named) and not node.arguments and name not in _written_in(node.body):
-        raise Unreadable(f"${node.name}$ may or may not move with ${name.name}$. Write it out.")
     if isinstance(node, Named) and not node.arguments and node.shape == name.shape:
         raise Unreadable(f"${node.name}$ may or may not move with ${name.name}$. Write it out.")
     return node.func(*(_held_free(arg, name, variable) for arg in node.args))
 
 
-def _written_in(node: Node) -> list[Node]:
-    if isinstance(node, Named):
-        return [node]
-    return [found for arg in node.args for found in _written_in(arg)]
+def _mark(name: Syntax) -> Syntax:
+    return Syntax("sym", "#" + spell(name))
 
 
-def _call_at_point(
-    context: Context,
-    body: Syntax,
-    below: Sequence[Syntax],
-    names: dict[str, Node],
-    points: dict[Variable, Node],
-) -> Node | None:
-    """`S(\\hat b)` in `b`: the call with a variable in that place, to be evaluated afterwards."""
-    parts = factors(unbracketed(body))
-    defined = calls.function(context, parts[0]) if len(parts) == 2 else None
-    if defined is None or not is_bracket(parts[1]) or parts[1].kind != "group":
-        return None
-    trees = calls.arguments_of(defined, parts[1].parts[0])
-    arguments = calls.read_arguments(context, defined, trees)
-    for tree in below:
-        base, sub, sups = scripts(tree)
-        whole = scripted(base, sub, [sup for sup in sups if not is_flip(sup)])
+def _points(context: Context, body: Syntax, respect: Syntax) -> Iterator[tuple[Syntax, ...]]:
+    """For `S(\\hat b)` in `b`: the name, the point, and the body with a mark in its place."""
+    base, sub, sups = scripts(respect)
+    whole = scripted(base, sub, [sup for sup in sups if not is_flip(sup)])
+    for head, bracket in (pair for part in walk(body) for pair in pairwise(factors(part))):
+        defined, group = calls.function(context, head), scripts(bracket)[0]
+        if defined is None or not is_bracket(group):
+            continue
+        trees = calls.arguments_of(defined, group.parts[0])
         for name in dict.fromkeys([whole, base]):
-            at = _place(context, defined, trees, name)
-            if at is not None and spell(name) not in names:
-                like = context.new_variable(spell(name), arguments[at].shape)
-                variable = fresh_variable(like, *arguments)
-                names[spell(name)], points[variable] = variable, arguments[at]
-                arguments[at] = variable
+            if name in trees and calls.is_variable(context.alone(name)):
+                return
+            at = _place(defined, trees, name)
+            if at is not None:
+                content = separated([*trees[:at], _mark(name), *trees[at + 1 :]], ",")
+                yield name, trees[at], replaced(body, group, group._replace(parts=(content,)))
+            if mentions(trees, name):
                 break
-    return calls.call(context, defined, arguments)
 
 
-def _place(context: Context, defined: Function, trees: list[Syntax], name: Syntax) -> int | None:
-    if name in trees:
-        is_plain = isinstance(_moving(context.alone(name)), Variable)
-        return None if is_plain else trees.index(name)
+def _place(defined: Function, trees: list[Syntax], name: Syntax) -> int | None:
+    """The argument that is `name`, perhaps with a hat or a star, or that stands in its place."""
     for at, tree in enumerate(trees):
         base, sub, sups = scripts(tree)
         plain = base.parts[0] if base.kind == "accent" else base
-        if name in (scripted(plain, sub, sups), scripted(plain, sub, ()), plain):
-            if isinstance(_moving(context.alone(tree)), Named | Variable) and tree != name:
-                fits = plain == name or sub == scripts(name)[1]
-                if fits and (base.kind == "accent" or declared(context, tree) is not None):
-                    if plain != name or sub == EMPTY or len(trees) == 1:
-                        return at
-    if name in defined.parameters and not mentions(trees, name):
+        if name in (tree, scripted(plain, sub, [sup for sup in sups if not is_label(sup)])):
+            return at
+    if name in defined.parameters and not _holds(trees, name):
         return defined.parameters.index(name)
-    return None
+    hats = [at for at, tree in enumerate(trees) if scripts(tree)[0].parts == (name,)]
+    return hats[0] if len(hats) == len(trees) == 1 and name.kind == "sym" else None
+
+
+def _holds(trees: Sequence[Syntax], name: Syntax) -> bool:
+    """Whether the name itself occurs, and not only under an accent or with a subscript."""
+    return any(
+        tree == name
+        or (tree.kind != "accent" and scripts(tree)[1] == EMPTY and _holds(tree.parts, name))
+        for tree in trees
+    )
 
 
 def gradient(context: Context, head: Syntax, body: Syntax) -> Node:

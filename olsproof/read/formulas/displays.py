@@ -3,11 +3,13 @@
 from dataclasses import replace
 from functools import partial
 from itertools import pairwise
+from typing import NamedTuple
 
 from olsproof.language.derivation import Position, Problem, Role, Statement, Step
 from olsproof.language.relations import Relation
 from olsproof.read.formulas import claims
 from olsproof.read.formulas.arrows import connected
+from olsproof.read.formulas.calls import looks_like_call
 from olsproof.read.formulas.clauses import Clause, Qualifiers, clauses
 from olsproof.read.formulas.definitions import IllShaped, head_of
 from olsproof.read.formulas.functions import BUILT_IN
@@ -23,7 +25,15 @@ from olsproof.read.formulas.syntax import Syntax, factors, scripts, spell, split
 from olsproof.read.formulas.text import Text
 from olsproof.read.source import Formula
 
-_NO_RELATION = "There is no relation sign here, and so no claim. Mark the display with `skip`."
+_NO_RELATION = "There is no relation sign here, and so no claim."
+
+
+class Ending(NamedTuple):
+    """How a display ended, for one that goes on from there with a sign or an arrow."""
+
+    side: list[Lexeme]
+    text: Text
+    steps: list[Step]
 
 
 def problem_at(position: Position, error: Unreadable) -> Problem:
@@ -39,13 +49,24 @@ def remark_of(chain: Chain, k: int) -> str:
 class DisplayReader:
     """Reads one display of claims. `defined` gathers the names that it defines on the way."""
 
-    def __init__(self, statements: Statements, formula: Formula) -> None:
+    def __init__(self, statements: Statements, formula: Formula, before: Ending | None) -> None:
         self.statements, self.scope = statements, statements.scope
         self.formula, self.text = formula, Text(formula)
         self.defined: list[Statement] = []
+        self.before = before
+        self.ending: Ending | None = None
 
     def steps(self) -> list[Step]:
         found = clauses(chains(self.formula), self.scope)
+        sides = [side for clause in found for side in clause.chain.sides]
+        if len(sides) == len(found) and all(x.kind != "bad" for side in sides for x in side):
+            if found:
+                self.ending = Ending(sides[-1], self.text, [])
+            latex = (
+                self.text.latex([x for side in sides for x in side]) or self.formula.text.strip()
+            )
+            position = self.formula.locate(sides[0][0].start if sides else 0)
+            return [Step(position, latex, None, role=Role.SKIPPED, notes=(_NO_RELATION,))]
         # What follows "where" is defined before the formula that uses it is read.
         explained = [x for x in found if {"where", "with"} & set(x.chain.words)]
         rows = {clause.chain.row for clause in explained}
@@ -55,7 +76,12 @@ class DisplayReader:
         for clause in found:
             if clause not in read:
                 read[clause] = self.chain_steps(clause)
-        return connected([(clause.chain, read[clause]) for clause in found])
+        earlier = self.before.steps if self.before else []
+        steps = connected([(clause.chain, read[clause]) for clause in found], earlier)
+        last = found[-1].chain
+        if last.sides[-1] and all(sign.text != r"\sim" for sign in last.signs):
+            self.ending = Ending(last.sides[-1], self.text, steps[-len(read[found[-1]]) :])
+        return steps
 
     def is_definition(self, clause: Clause) -> bool:
         chain = clause.chain
@@ -84,13 +110,17 @@ class DisplayReader:
     def sign_steps(self, clause: Clause, k: int, at: int, sign: Lexeme) -> list[Step]:
         chain, text = clause.chain, self.text
         left, right, written = chain.sides[at], chain.sides[k + 1], chain.signs[k]
+        latex = [text.latex(part) for part in (left, [written], right)]
+        sides = (text.side(left), text.side(right)) if left and right else None
+        if goes_on := not left and not k and self.before:
+            left, latex[0] = goes_on.side, goes_on.text.latex(goes_on.side)
         make = partial(
             Step,
             position=self.formula.locate(sign.start),
-            latex=" ".join(filter(None, map(text.latex, (left, [written], right)))),
+            latex=" ".join(filter(None, latex)),
             continues=k > 0,
             remark=remark_of(chain, k),
-            sides=(text.side(left), text.side(right)) if left and right else None,
+            sides=sides,
             assumptions=self.scope.facts.assumptions,
             role=Role.PREMISE if sign.note == "!" else Role.CLAIM,
         )
@@ -118,7 +148,7 @@ class DisplayReader:
             reading = claims.relate(context, sign, left, right, qualifiers)
         except Undeclared:
             name = right if sign.text == "=:" else left
-            if make.keywords["continues"] and sign.text != "=:":
+            if (make.keywords["continues"] or not make.keywords["sides"]) and sign.text != "=:":
                 raise
             if not self.defines(sign, name, clause):
                 raise
@@ -175,6 +205,8 @@ class DisplayReader:
         items = factors(left)[: -1 if parameters else None]
         if parameters and scripts(name)[0].text in BUILT_IN:
             return False
+        if parameters and looks_like_call(context, name, factors(left)[-1]):
+            return True
         if len(items) > 1:
             word = scripts(name)[0].text
             known = [declared(context, Syntax("sym", letter)) is not None for letter in word]

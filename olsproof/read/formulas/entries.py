@@ -84,7 +84,19 @@ def entry(context: Context, base: Node, sub: Syntax) -> Node | None:
         return None
     places = [position(context, part, side) for part, side in zip(parts, sides, strict=True)]
     found = [place for place in places if place is not None]
-    return Entry(base, *found) if len(found) == len(places) else None
+    return entry_at(base, *found) if len(found) == len(places) else None
+
+
+def entry_at(base: Node, *places: Node) -> Node:
+    """An entry of a row of a matrix is an entry of the matrix."""
+    line = base
+    while isinstance(line, Written | Transpose):
+        line = line.args[0]
+    if len(places) == 1 and isinstance(line, Entry) and line.args.count(Whole()) == 1:
+        return Entry(*(places[0] if arg is Whole() else arg for arg in line.args))
+    if len(places) == 1 and isinstance(line, Table) and len(line.bound) == 1:
+        return substitute(line.body, {line.bound[0]: places[0]})
+    return Entry(base, *places)
 
 
 def with_scripts(context: Context, node: Node, sub: Syntax, sups: Sequence[Syntax]) -> Node:
@@ -127,8 +139,8 @@ def _with_two_subscripts(context: Context, name: Syntax, parts: list[Syntax]) ->
         vector = declared(context, with_subscript(name, label))
         if vector is not None and not index_letter(context, label):
             return entry(context, vector, place)
-    if (member := _member(context, name, parts[0])) is not None:
-        return entry(context, member, parts[1])
+    if (vector := _member(context, name, parts[0])) is not None:
+        return entry(context, vector, parts[1])
     matrix = capital(context, name)
     return None if matrix is None else entry(context, matrix, term(parts))
 
@@ -145,16 +157,26 @@ def capital(context: Context, name: Syntax) -> Node | None:
 
 
 def _member(context: Context, name: Syntax, sub: Syntax) -> Node | None:
-    if not context.scope.has_families:
+    return member(context, with_subscript(name, sub), sub)
+
+
+def member(context: Context, whole: Syntax, sub: Syntax) -> Node | None:
+    """One of a family, such as `x_i`, `b_{(i)}` or `se(b_j)`, whose index is in `sub`."""
+    if not context.scope.has_families or sub == EMPTY:
         return None
     for place in dict.fromkeys([sub, *(x for x in walk(sub) if x.kind in ("sym", "num"))]):
-        family = context.find(spell(with_subscript(name, replaced(sub, place, HOLE))))
+        family = context.find(spell(_with_hole(whole, place)))
         if isinstance(family, Family):
             at = position(context, place, family.index.size)
             if at is not None and at is not Whole():
-                body = substitute(family.body, {family.index: at})
-                return Written(spell(with_subscript(name, sub)), body)
+                return Written(spell(whole), substitute(family.body, {family.index: at}))
     return None
+
+
+def _with_hole(tree: Syntax, place: Syntax) -> Syntax:
+    if tree.kind == "script":
+        return with_subscript(tree, replaced(tree.parts[1], place, HOLE))
+    return tree._replace(parts=tuple(_with_hole(part, place) for part in tree.parts))
 
 
 def unknown_subscripted(context: Context, name: Syntax, sub: Syntax) -> Undeclared:
@@ -174,17 +196,16 @@ def mean(context: Context, operand: Syntax, sub: Syntax) -> Node | None:
     """`\\bar{x}`, `\\overline{xy}`, `\\bar{x}_n`, and the means of a matrix's rows or columns."""
     if sub != EMPTY:
         return _partial_mean(context, operand, sub)
-    if operand.kind != "term" and not scripts(operand)[2]:
-        family = context.find(spell(with_subscript(operand, HOLE)))
-        if isinstance(family, Family):
-            total = Sum(family.body, family.index)
-            return Written(
-                rf"\bar{{{spell(operand)}}}", Quotient(total, size_node(family.index.size))
-            )
+    family = context.find(spell(with_subscript(operand, HOLE)))
+    if isinstance(family, Family) and declared(context, operand) is None:
+        total = Sum(family.body, family.index)
+        return Written(rf"\bar{{{spell(operand)}}}", Quotient(total, size_node(family.index.size)))
+    with context.entrywise_in(None):
         node = context.alone(operand)
+    if not node.fault:
         if not node.shape.is_column:
             context.doubt(f"The bar on ${spell(operand)}$ was read as the row of column means.")
-        return Mean(node) if node.fault or not node.shape.is_scalar else None
+        return None if node.shape.is_scalar else Mean(node)
     slot = context.new_slot("i")
     with context.entrywise_in(slot):
         body = context.scalar(operand)

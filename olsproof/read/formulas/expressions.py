@@ -18,6 +18,7 @@ from olsproof.read.formulas.symbols import symbol
 from olsproof.read.formulas.syntax import (
     DOTS,
     EMPTY,
+    TWO,
     Syntax,
     factors,
     listed,
@@ -27,6 +28,7 @@ from olsproof.read.formulas.syntax import (
     term,
 )
 from olsproof.read.formulas.terms import read_term
+from olsproof.read.formulas.vocabulary import CASES
 
 
 def expression(context: Context, tree: Syntax, hint: Hint) -> Node:
@@ -42,7 +44,9 @@ def expression(context: Context, tree: Syntax, hint: Hint) -> Node:
     if base.text == r"\|":
         return raised(context, matrices.norm(context, base.parts[0], sub), sups)
     asked = through(sups, hint) if sub == EMPTY else FREE
-    if base.kind == "group":
+    if base.kind == "group" and base.text == "|":
+        node = matrices.modulus(context, base.parts[0], sups == (TWO,))
+    elif base.kind == "group":
         node = _group(context, base, bool(sups) and is_flip(sups[0]), asked)
     elif base.kind == "frac":
         node = _fraction(context, base, asked)
@@ -63,12 +67,12 @@ def expression(context: Context, tree: Syntax, hint: Hint) -> Node:
 
 def _group(context: Context, group: Syntax, transposed: bool, hint: Hint) -> Node:
     content = group.parts[0]
-    if group.text == "|":
-        return matrices.modulus(context, content)
     if group.text in ("<", r"\langle"):
         return matrices.inner_product(context, content)
+    if group.text == CASES:
+        raise Unreadable("Cases are read only as the whole right side of a claim or an assumption.")
     if group.text.startswith(r"\begin"):
-        matrix = matrices.blocks(context, content)
+        matrix = matrices.blocks(context, content, FREE if "vmatrix" in group.text else hint)
         return al.Determinant(matrix) if "vmatrix" in group.text else matrix
     if content.kind == "list":
         return matrices.listed(context, group, transposed, hint)

@@ -5,11 +5,11 @@ from collections.abc import Callable
 from olsproof.language import algebra as al
 from olsproof.language import probability as pr
 from olsproof.language.indexed import Table
-from olsproof.language.nodes import Node
+from olsproof.language.nodes import Node, Variable
 from olsproof.read.formulas.context import Context
 from olsproof.read.formulas.fitting import FREE, NUMBER, Hint
 from olsproof.read.formulas.limits import Unreadable
-from olsproof.read.formulas.matrices import stacked
+from olsproof.read.formulas.matrices import diagonal
 from olsproof.read.formulas.names import declared
 from olsproof.read.formulas.syntax import EMPTY, Syntax, is_bracket, spell, split
 
@@ -57,7 +57,7 @@ def applied(context: Context, name: str, sub: Syntax, content: Syntax, hint: Hin
     if sub != EMPTY and (name, sub.text) != ("log", "e"):
         raise Unreadable(f"`{name}` is not read with the subscript ${spell(sub)}$.")
     if name == "diag":
-        return _diagonal(context, content)
+        return _diagonal(context, content, hint)
     if name in ("log", "exp"):
         context.doubt_if_wide(operand := context.read(content, NUMBER), f"`{name}` takes a scalar.")
         return _UNARY[name](operand)
@@ -88,6 +88,8 @@ def _moment(context: Context, name: str, sub: Syntax, content: Syntax, hint: Hin
         if over and any(source not in over for node in operands for source in node.sources):
             raise Unreadable(rf"Write `{name}` over ${spell(sub)}$ alone as a conditional moment.")
     if name == "E":
+        if isinstance(operands[0], Variable) and not operands[0].random:
+            context.doubt("$E$ was read as the expectation of a fixed quantity.")
         return pr.Expectation(*operands, *given)
     if not any(node.random for node in operands) and not all(x.shape.is_scalar for x in operands):
         context.doubt(
@@ -101,18 +103,16 @@ def _moment(context: Context, name: str, sub: Syntax, content: Syntax, hint: Hin
     return al.Root(node) if name == "sd" else node
 
 
-def _diagonal(context: Context, content: Syntax) -> Node:
+def _diagonal(context: Context, content: Syntax, hint: Hint) -> Node:
     if content.kind == "list":
-        context.doubt("`diag` takes a column, or scalars.")
-        items = split(content, ",")
-        if any(not context.alone(x).shape.is_scalar for x in items if x.kind != "op"):
-            raise Unreadable("Write a block diagonal matrix with `bmatrix`.")
-        return al.Diagonal(stacked(context, items))
+        return diagonal(context, split(content, ","), hint)
     before = set(context.free)
     node = context.read(content, FREE)
     own = [index for index in node.indices if index.name in context.free.keys() - before]
     if node.shape.is_scalar and len(own) == 1:
         return al.Diagonal(Table(node, own[0]))
+    if node.shape.is_row and not node.shape.is_column:
+        return al.Diagonal(node.operand if isinstance(node, al.Transpose) else al.Transpose(node))
     if not node.shape.is_column:
         raise Unreadable("`diag` of a matrix may be a column or a matrix. Define the one you mean.")
     return al.Diagonal(node)

@@ -1,6 +1,7 @@
 """The two sides of `\\sim`."""
 
 from olsproof.language import probability as pr
+from olsproof.language.algebra import Quotient
 from olsproof.language.indexed import Entry
 from olsproof.language.nodes import Index, Node
 from olsproof.language.relations import Sign
@@ -20,6 +21,7 @@ from olsproof.read.formulas.syntax import (
     is_bracket,
     scripts,
     split,
+    term,
 )
 from olsproof.read.formulas.syntax import ONE as FIRST
 
@@ -52,17 +54,29 @@ def _parts(tree: Syntax) -> tuple[str, Syntax, list[Syntax], bool]:
 def distributed(
     context: Context, left: Syntax, right: Syntax, iid: bool
 ) -> tuple[Sign, Node, Node]:
+    scale, right = _scaled(right)
     name, sub, arguments, independent = _parts(right)
     left, given = conditioned(context, left)
     subject = _subject(context, left)
+    if scale != EMPTY:
+        subject = Quotient(subject, context.scalar(scale))
     law = _law(context, name, sub, arguments, subject.shape)
     is_draws = law.shape.is_scalar and subject.shape.is_column and not subject.shape.is_scalar
     if (iid or independent) and is_draws and not subject.indices:
         subject = Entry(subject, Index("i", subject.shape.rows))
-    elif is_draws:
+    elif is_draws and not law.fault:
         context.doubt("A vector is given the law of a scalar.")
     sign = Sign.IID if (iid or independent) and subject.indices else Sign.SIM
     return sign, pr.Conditional(subject, *given) if given else subject, law
+
+
+def _scaled(law: Syntax) -> tuple[Syntax, Syntax]:
+    """`u \\sim c \\chi^2_k` says that `u / c` has that law."""
+    items = [item for item in factors(law) if item.text != r"\cdot"]
+    at = next((k for k, item in enumerate(items) if scripts(item)[0].text == r"\chi"), 0)
+    if not at or items[0].text.lower() == "iid":
+        return EMPTY, law
+    return term(items[:at]), term(items[at:])
 
 
 def _subject(context: Context, tree: Syntax) -> Node:
@@ -80,7 +94,7 @@ def _law(context: Context, name: str, sub: Syntax, arguments: list[Syntax], shap
     if name in (*_NORMAL, "") and len(arguments) == 2:
         variance = context.alone(arguments[1], Shape(shape.rows, shape.rows))
         mean = context.alone(arguments[0], Shape(variance.shape.rows, ONE))
-        if mean.shape.is_scalar != variance.shape.is_scalar:
+        if mean.shape.is_scalar != variance.shape.is_scalar and not (mean.fault or variance.fault):
             context.doubt("One of a mean and its variance is a scalar, and the other is not.")
         return (pr.Normal if name else pr.TwoMoments)(mean, variance)
     if name not in _SAMPLING or (arguments and sub != EMPTY):

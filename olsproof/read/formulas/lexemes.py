@@ -365,7 +365,7 @@ class _Lexer:
             after = following if self.source(start, stop) in ("t", "b", "c") else after
         elif not opener:
             opener = known.MATRICES["matrix"]
-            message = f"The environment `{name}` is not supported. Write each case as a formula."
+            message = f"The environment `{name}` is not read. Write its rows as formulas."
             out.append(_bad(self.tokens[k], message))
         self.environments.append(opener)
         if opener:
@@ -376,7 +376,7 @@ class _Lexer:
 def _unknown(text: str) -> str:
     if text in ("{", "}"):
         return f"The braces are unbalanced: a `{text}` has no partner."
-    if text in (r"\pm", r"\mp", r"\int", r"\lim", r"\Pr", r"\binom", r"\sin", r"\cos", r"\dot"):
+    if text in (r"\int", r"\lim", r"\Pr", r"\binom", r"\sin", r"\cos"):
         return f"`{text}` is not supported. Mark the display with `skip` if it is no claim."
     if text.startswith("\\"):
         return f"The command `{text}` is unknown. If it is a macro, give its file with `--use`."

@@ -3,28 +3,61 @@
 from collections.abc import Sequence
 
 from olsproof.language import algebra as al
-from olsproof.language.indexed import Entry, Sum, Table
-from olsproof.language.nodes import Index, Node
+from olsproof.language.indexed import Entry, Sum, Table, fresh_index
+from olsproof.language.nodes import Identity, Index, Node, Number, Ones
+from olsproof.language.shapes import Shape
 from olsproof.read.formulas import dots
 from olsproof.read.formulas.context import Context
+from olsproof.read.formulas.entries import entry_at
 from olsproof.read.formulas.fitting import Hint, alike, fit
 from olsproof.read.formulas.limits import Unreadable
 from olsproof.read.formulas.names import declared
-from olsproof.read.formulas.syntax import DOTS, EMPTY, ONE, Syntax, factors, spell, split, term
+from olsproof.read.formulas.syntax import (
+    DOTS,
+    EMPTY,
+    ONE,
+    Syntax,
+    factors,
+    separated,
+    spell,
+    split,
+    term,
+)
 
 
-def blocks(context: Context, content: Syntax) -> Node:
+def blocks(context: Context, content: Syntax, hint: Hint) -> Node:
     """The content of a matrix environment."""
     rows = [split(row, "&") for row in split(content, r"\\") if row != EMPTY]
+    cells = [(j, k, cell) for j, row in enumerate(rows) for k, cell in enumerate(row)]
+    along = [cell for j, k, cell in cells if j == k]
+    is_sparse = all(
+        j == k or cell.text in ("0", DOTS.text) or cell == EMPTY for j, k, cell in cells
+    )
+    if is_sparse and DOTS in along and len(along) == len(rows) == max(map(len, rows)):
+        return diagonal(context, along, hint)
     return _grid(context, rows)
+
+
+def diagonal(context: Context, items: Sequence[Syntax], hint: Hint) -> Node:
+    """The matrix with these scalars on its diagonal."""
+    written = [item for item in items if item != DOTS]
+    if len(set(written)) == 1 and DOTS in items:
+        side = hint.rows or hint.columns or context.default_size(written[0], square=True)
+        context.doubt_if_wide(entry := context.scalar(written[0]), "A diagonal holds scalars.")
+        return al.Times(entry, Identity(Shape(side, side)))
+    if any(not context.alone(item).shape.is_scalar for item in written):
+        raise Unreadable("Write a block diagonal matrix in full, with `bmatrix`.")
+    return al.Diagonal(stacked(context, items))
 
 
 def _grid(context: Context, rows: list[list[Syntax]]) -> Node:
     cells = [cell for row in rows for cell in row]
     if DOTS in cells and (len(rows) == 1 or len(cells) == len(rows)):
         return _run(context, cells, downwards=len(rows) > 1)
+    if any(set(row) <= {DOTS, EMPTY} for row in rows) and DOTS in cells:
+        return _run(context, [_as_row(row) for row in rows], downwards=True)
     if not rows or DOTS in cells or EMPTY in cells or len(set(map(len, rows))) > 1:
-        raise Unreadable("A matrix with dots or blank entries is not read. Define its entries.")
+        raise Unreadable("The dots or blanks in this matrix are not read. Define its entries.")
     width = len(rows[0])
 
     def hint_for(nodes: list[Node | None], k: int) -> Hint:
@@ -45,6 +78,12 @@ def _grid(context: Context, rows: list[list[Syntax]]) -> Node:
     return matrix
 
 
+def _as_row(cells: list[Syntax]) -> Syntax:
+    if set(cells) <= {DOTS, EMPTY}:
+        return DOTS
+    return Syntax("group", r"\begin{matrix}", (separated(cells, "&"),))
+
+
 def stacked(context: Context, items: Sequence[Syntax]) -> Node:
     return _grid(context, [[item] for item in items])
 
@@ -52,8 +91,15 @@ def stacked(context: Context, items: Sequence[Syntax]) -> Node:
 def _run(context: Context, cells: list[Syntax], downwards: bool) -> Node:
     """`(x_1, ..., x_n)`, of scalars, or of the rows or columns of a matrix."""
     run = dots.run(tuple(cells))
-    if run.before or run.after or run.first != ONE:
-        raise Unreadable("Dots in a matrix must run from its first entry to its last.")
+    if run.first != ONE or DOTS in run.after:
+        raise Unreadable("Dots in a matrix must stand for entries that count from 1.")
+    if run.before or run.after:
+        middle = cells[len(run.before) : len(cells) - len(run.after)]
+        inner = Syntax(
+            "group", r"\begin{matrix}", (separated(middle, r"\\" if downwards else "&"),)
+        )
+        parts = [*run.before, inner, *run.after]
+        return _grid(context, [[part] for part in parts] if downwards else [parts])
     slot = context.new_slot(run.index.text, al.as_size(context.scalar(run.last)))
     with context.binding(slot):
         member = context.alone(run.member)
@@ -61,15 +107,36 @@ def _run(context: Context, cells: list[Syntax], downwards: bool) -> Node:
         raise Unreadable(f"${spell(run.last)}$ is no size.")
     index, shape = slot.index, member.shape
     if shape.is_scalar:
-        whole = isinstance(member, Entry) and member.args[1:] == (index,)
-        fits = whole and member.args[0].shape == al.column(index.size)
-        table = member.args[0] if fits else Table(member, index)
+        table = _vector(member, index)
     elif shape.is_row if downwards else shape.is_column:
-        across = Index("j", shape.columns if downwards else shape.rows, len(member.indices))
-        table = Table(Entry(member, across), index, across)
+        across = fresh_index(Index("j", shape.columns if downwards else shape.rows), member, index)
+        if isinstance(member, al.Blocks) and downwards:
+            return _side_by_side(member, index, across)
+        table = Table(entry_at(member, across), index, across)
     else:
         raise Unreadable("Dots in a matrix must stand for scalars, rows or columns.")
     return table if downwards else al.Transpose(table)
+
+
+def _side_by_side(row: al.Blocks, index: Index, across: Index) -> Node:
+    """The matrix with such a row for each index, as blocks of columns."""
+
+    def columns(block: Node) -> Node:
+        if block is Number(1):
+            return Ones(al.column(index.size))
+        if block.shape.is_scalar:
+            return _vector(block, index)
+        along = Index(across.name, block.shape.columns, across.serial)
+        return Table(entry_at(block, along), index, along)
+
+    return al.Blocks([[columns(block) for block in row.args]])
+
+
+def _vector(member: Node, index: Index) -> Node:
+    is_whole = isinstance(member, Entry) and member.args[1:] == (index,)
+    if is_whole and member.args[0].shape == al.column(index.size) and not member.args[0].indices:
+        return member.args[0]
+    return Table(member, index)
 
 
 def listed(context: Context, group: Syntax, transposed: bool, hint: Hint) -> Node:
@@ -84,7 +151,7 @@ def listed(context: Context, group: Syntax, transposed: bool, hint: Hint) -> Nod
         row = _grid(context, rows)
     except Unreadable:
         return stacked(context, rows[0])
-    wanted = hint.columns is not None and not hint.columns.literal == 1
+    wanted = hint.columns is not None and hint.columns.literal != 1
     if row.fault or (row.shape.is_row and not wanted):
         return stacked(context, rows[0])
     return row
@@ -112,12 +179,16 @@ def spaced(context: Context, content: Syntax) -> Node | None:
     return row
 
 
-def modulus(context: Context, content: Syntax) -> Node:
+def modulus(context: Context, content: Syntax, squared: bool) -> Node:
     node = context.alone(content)
     if node.shape.is_scalar:
         return al.Abs(node)
+    if node.shape.is_column and squared:
+        return al.Norm(node)
     if node.shape.is_column:
         raise Unreadable(rf"Bars round the vector ${spell(content)}$ are unclear. A norm is `\|`.")
+    if not node.shape.is_square:
+        context.doubt("Bars round a matrix were read as its determinant.")
     return al.Determinant(node)
 
 
@@ -130,9 +201,9 @@ def norm(context: Context, content: Syntax, sub: Syntax) -> Node:
         index = Index("i", node.shape.rows if node.shape.is_column else node.shape.columns,
                       1 + max((i.serial for i in node.indices), default=-1))  # fmt: skip
         return al.Written(rf"\|{spell(content)}\|_1", Sum(al.Abs(Entry(node, index)), index))
-    if node.shape.is_column and (weights := declared(context, sub)) is not None:
-        if weights.shape.rows == weights.shape.columns == node.shape.rows:
-            return al.Root(al.Times(al.Transpose(node), weights, node))
+    weights = declared(context, sub) if node.shape.is_column else None
+    if weights is not None and weights.shape.rows == weights.shape.columns == node.shape.rows:
+        return al.Root(al.Times(al.Transpose(node), weights, node))
     raise Unreadable(r"This norm is not read. Write `\|x\|` of a vector or `\|A\|_F` of a matrix.")
 
 

@@ -103,7 +103,7 @@ def declared(context: Context, tree: Syntax) -> Node | None:
 def undeclared(tree: Syntax, shape: str = "") -> Undeclared:
     name = spell(tree)
     base, sub, sups = scripts(tree)
-    if not shape and (base.kind != "sym" or sups):
+    if not shape and (base.kind != "sym" or sups or sub.kind in ("term", "word")):
         return Undeclared({name: rf"define {name} = \ldots"})
     if not shape and base.text.removeprefix(r"\mathbf{").lstrip("\\")[:1].isupper():
         shape = r"^{n \times p}"

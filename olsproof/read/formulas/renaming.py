@@ -13,7 +13,7 @@ Renames = dict[Syntax, Syntax]
 def renames_in(formula: Formula) -> Renames:
     found: Renames = {}
     for chain in chains(formula):
-        names = [as_name(parse(side)) if side else None for side in chain.sides]
+        names = [_target(parse(side)) if side else None for side in chain.sides]
         if [sign.text for sign in chain.signs] != [r"\to"] or not (names[0] and names[1]):
             found = {}
             break
@@ -21,6 +21,11 @@ def renames_in(formula: Formula) -> Renames:
     if not found:
         raise Unreadable(r"Write the old and the new letter, as in `rename p \to k`.")
     return found
+
+
+def _target(tree: Syntax) -> Syntax | None:
+    """A name, or a size such as `p + 1`."""
+    return Syntax("group", "(", (tree,)) if tree.kind == "sum" else as_name(tree)
 
 
 def renamed(tree: Syntax, renames: Renames) -> Syntax:

@@ -110,6 +110,7 @@ def _is_aside(content: list[Lexeme], row: list[list[Lexeme]]) -> bool:
     apart = bool(row) and row[-1][0].kind in ("quad", "tab")
     if "text" in kinds or kinds == {"note"}:
         return True
+    apart |= content[0].text in ("i", "j") if content else False
     return apart and "rel" in kinds and all(x.text != r"\mid" for x in content)
 
 
@@ -169,7 +170,9 @@ class _Rows:
             return False
         remainder = [lexeme for item in rest for lexeme in item]
         mentions = any(x.kind not in _BREAKS and x.text != "," for x in remainder)
-        if means_independent(text.text):
+        if words[:2] == ["for", "the"] and not mentions:
+            claims.remark(text.text)
+        elif means_independent(text.text):
             self.mark_independent()
         elif first in ("or", "s.t.", "subject", "such", "iff", "unless") or "some" in words:
             claims.obstacle = f"The words `{text.text}` change the claim, and cannot be read."
@@ -226,9 +229,12 @@ class _Rows:
         chain = self.continued(piece, lead, last) if last else None
         if chain is None:
             chain = Chain(self.row, lead)
-            if self.main is None or self.main.row != self.row or chain.arrow:
-                self.main = chain
-            elif last and not chain.is_conditional and not self.main.signs:
+            if (
+                self.main is None
+                or self.main.row != self.row
+                or chain.arrow
+                or (last and not chain.is_conditional and not self.main.signs)
+            ):
                 self.main = chain
             self.chains.append(chain)
         self.row = chain.row if any(x.kind == "row" for x in lead) else self.row

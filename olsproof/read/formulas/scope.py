@@ -51,7 +51,7 @@ def key(name: str) -> str:
 
 @lru_cache(maxsize=1 << 14)
 def _plain(name: str) -> str:
-    return re.sub(r"\\mathbf|\\boldsymbol|(?<=\\)var", "", key(name))
+    return re.sub(r"\\mathbf|\\boldsymbol|\\vec|\\underline|(?<=\\)var", "", key(name))
 
 
 def function_name(name: str) -> str:
@@ -67,6 +67,7 @@ class Facts:
     lost: tuple[tuple[frozenset[Variable], Position], ...] = ()
     lengths: tuple[Size, ...] = ()  # of the declared vectors
     sides: tuple[Size, ...] = ()  # of the declared vectors and matrices
+    widths: tuple[Size, ...] = ()  # of the declared matrices that are not square
 
 
 class Scope:
@@ -146,7 +147,8 @@ class Scope:
         sides = dict.fromkeys(size for size in (*facts.sides, *shape) if size != ONE)
         length = (shape.rows,) if shape.is_column and not shape.is_scalar else ()
         lengths = dict.fromkeys((*facts.lengths, *length))
-        self.facts = Facts(facts.assumptions, facts.lost, tuple(lengths), tuple(sides))
+        widths = dict.fromkeys((*facts.widths, *(() if shape.is_square else shape[1:])))
+        self.facts = Facts(facts.assumptions, facts.lost, *map(tuple, (lengths, sides, widths)))
         return Variable(name, shape, domain, random, self._serials[key(name)] - 1)
 
     def unused_serial(self, name: str) -> int:

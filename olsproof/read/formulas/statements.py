@@ -10,12 +10,13 @@ from olsproof.read.formulas.claims import new_context, relate
 from olsproof.read.formulas.clauses import Qualifiers
 from olsproof.read.formulas.declarations import Declaration
 from olsproof.read.formulas.definitions import Bindings, define, head_of
+from olsproof.read.formulas.entries import pieces
 from olsproof.read.formulas.lexemes import Lexeme
 from olsproof.read.formulas.limits import Unreadable
-from olsproof.read.formulas.names import declared
+from olsproof.read.formulas.names import declared, index_letter
 from olsproof.read.formulas.scope import Lost, Scope, function_name, key
 from olsproof.read.formulas.spaces import Space, is_space
-from olsproof.read.formulas.syntax import DOTS, Syntax, scripts, spell, split
+from olsproof.read.formulas.syntax import DOTS, EMPTY, Syntax, scripts, spell, split
 
 _DOMAINS = {">": Domain.POSITIVE, r"\geq": Domain.NONNEGATIVE}
 _EQUALS = ("=", ":=", "=:")
@@ -42,6 +43,7 @@ class Statements:
         self.scope = Scope()
         self._model: list[_Stated] = []
         self._model_names: Bindings = {}
+        self._latest: Bindings = {}  # what the statement before has bound
         self._outer: list[tuple[list[_Stated], Bindings]] = []
 
     def is_imported(self, name: str) -> bool:
@@ -58,6 +60,7 @@ class Statements:
                 replaced.append(variant)
                 self.scope.bind(variant, meaning)
         self._enact(sentence, bindings, assumed)
+        self._latest = bindings
         if replaced:
             self._restate_model(set(replaced), sentence)
         return shown
@@ -133,9 +136,11 @@ class Statements:
         context = new_context(self.scope, (), Qualifiers())
         base, sub, _ = scripts(split(sentence.trees[0], ",")[0])
         known = declared(context, base)
-        if known is None or sentence.qualifiers.ranges and known.shape.is_scalar:
+        if known is None or (sentence.qualifiers.ranges and known.shape.is_scalar):
             return False
-        return self.scope.is_size(spell(base)) or (not known.shape.is_scalar and sub.kind == "sym")
+        if sub == EMPTY:
+            return self.scope.is_size(spell(base)) or spell(base) in self._latest
+        return not known.shape.is_scalar and bool(index_letter(context, pieces(sub)[0]))
 
     def _declared_by_relation(
         self, sentence: Sentence, declaration: Declaration

@@ -116,16 +116,13 @@ def reach(context: Context, items: Sequence[Syntax], start: int) -> int:
     cuts = [k for k, item in enumerate(rest) if k and (item.text == "/" or is_iterated(item))]
     names = _limits(context, items[start], rest).names if cuts else []
     for cut in cuts:
-        if not is_iterated(rest[cut - 1]) and rest[cut - 1].text != "/":
-            if not any(_is_free(context, name, rest[cut:]) for name in names):
-                if rest[cut].text == "/" and scripts(items[start])[0].text == r"\prod":
-                    head, tail = (
-                        spell(term(items[start : start + 1 + cut])),
-                        spell(term(rest[cut:])),
-                    )
-                    inside = f"{spell(items[start])} ({spell(term(rest))})"
-                    raise two_readings(f"({head}) {tail}", inside)
-                return start + 1 + cut - (rest[cut - 1].text in (r"\cdot", r"\times"))
+        is_operand = is_iterated(rest[cut - 1]) or rest[cut - 1].text == "/"
+        if is_operand or any(_is_free(context, name, rest[cut:]) for name in names):
+            continue
+        if rest[cut].text == "/" and scripts(items[start])[0].text == r"\prod":
+            head, tail = spell(term(items[start : start + 1 + cut])), spell(term(rest[cut:]))
+            raise two_readings(f"({head}) {tail}", f"{spell(items[start])} ({spell(term(rest))})")
+        return start + 1 + cut - (rest[cut - 1].text in (r"\cdot", r"\times"))
     return len(items)
 
 
@@ -137,6 +134,8 @@ def iterated(context: Context, head: Syntax, body: Sequence[Syntax], hint: Hint)
     partial = [slot for slot in slots if limits.upper != EMPTY and _widen(slot)]
     if partial:
         node = _body(context, scripts(head)[0], slots, term(body), hint, not limits.names)
+    if not limits.names:
+        context.doubt("A sum without an index was read as running over the entries of its vectors.")
     if kind is Product:
         context.doubt_if_wide(node, "A product over an index takes scalars.")
     ends = {slot.name: _ends(context, slot, limits) for slot in slots}

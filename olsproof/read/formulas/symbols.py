@@ -38,9 +38,9 @@ def symbol(context: Context, tree: Syntax, hint: Hint) -> Node:
     if base.kind != "num":
         if (node := _declared(context, base, sub, sups)) is not None:
             return node
-        if labels := [k for k, sup in enumerate(sups) if is_label(sup)]:
-            if not _is_exponential(context, base, sub, sups):
-                raise undeclared(scripted(base, sub, sups[: labels[-1] + 1]))
+        labels = [k for k, sup in enumerate(sups) if is_label(sup)]
+        if labels and not _is_exponential(context, base, sub, sups):
+            raise undeclared(scripted(base, sub, sups[: labels[-1] + 1]))
     if _is_exponential(context, base, sub, sups):
         return raised(context, Exp(context.scalar(sups[0])), sups[1:])
     if base.text == "1" and sups and is_transpose(sups[0]) and sub == EMPTY:

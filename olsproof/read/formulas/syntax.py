@@ -51,6 +51,10 @@ def listed(parts: Sequence[Syntax]) -> Syntax:
     return Syntax("list", "", tuple(parts)) if len(parts) > 1 else parts[0]
 
 
+def separated(items: Sequence[Syntax], separator: str) -> Syntax:
+    return listed([part for item in items for part in (Syntax("sep", separator), item)][1:])
+
+
 def split(tree: Syntax, *separators: str) -> list[Syntax]:
     if tree.kind != "list":
         return [tree]

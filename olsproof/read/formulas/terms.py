@@ -1,5 +1,6 @@
 """Split a product into its operands: names, calls, and operators with what they cover."""
 
+import re
 from collections.abc import Sequence
 from functools import partial
 
@@ -7,10 +8,10 @@ from olsproof.language.algebra import Quotient, product
 from olsproof.language.nodes import Node
 from olsproof.read.formulas import calls, derivatives, functions, optima, sums
 from olsproof.read.formulas.context import Context
-from olsproof.read.formulas.entries import with_scripts
+from olsproof.read.formulas.entries import member, with_scripts
 from olsproof.read.formulas.fitting import FREE, NUMBER, Hint, Part, multiplied
 from olsproof.read.formulas.limits import Unreadable, two_readings
-from olsproof.read.formulas.names import declared, is_label, joined
+from olsproof.read.formulas.names import declared, is_label, joined, undeclared
 from olsproof.read.formulas.powers import is_flip, raised, through
 from olsproof.read.formulas.syntax import (
     EMPTY,
@@ -22,10 +23,12 @@ from olsproof.read.formulas.syntax import (
     scripted,
     scripts,
     spell,
+    split,
     term,
 )
 
 _TIMES = (r"\cdot", r"\times", "*", "~")
+_SUM_OF_SQUARES = re.compile("(SS|MS)[A-Z]|[A-Z]SS")
 _LONGEST_WORD = 8
 Operand = tuple[Part, int]  # and the place of the next
 
@@ -97,6 +100,8 @@ def _is_word(
     text = scripts(word)[0].text
     if context.scope.has_word(text, context.time):
         return True
+    if _SUM_OF_SQUARES.fullmatch(text):  # to be reported as one undeclared name
+        return declared(context, Syntax("sym", "S")) is None
     is_function = text in functions.BUILT_IN or optima.is_optimum(word)
     if not is_function or not following:
         return False
@@ -107,7 +112,7 @@ def _operand(context: Context, items: list[Syntax], k: int) -> Operand:
     if k == len(items):
         raise Unreadable(f"Something is missing after ${spell(items[-1])}$.")
     item, end = items[k], len(items)
-    head, sub, sups = scripts(item)
+    head = scripts(item)[0]
     following = items[k + 1] if k + 1 < end else EMPTY
     if sums.is_iterated(item):
         end = sums.reach(context, items, k)
@@ -117,9 +122,9 @@ def _operand(context: Context, items: list[Syntax], k: int) -> Operand:
     if head.text == r"\nabla":
         end = _end_of_derivative(context, items, k)
         return lambda _: derivatives.gradient(context, item, term(items[k + 1 : end])), end
-    if item.kind == "frac" or head.text in (r"\partial", r"\mathrm{d}", "d"):
-        if found := _derivative(context, items, k):
-            return found
+    may_differentiate = item.kind == "frac" or head.text in (r"\partial", r"\mathrm{d}", "d")
+    if may_differentiate and (found := _derivative(context, items, k)):
+        return found
     if following != EMPTY and head.kind in ("sym", "word", "accent"):
         if found := _call(context, item, following, k):
             return found
@@ -138,9 +143,9 @@ def _end_of_derivative(context: Context, items: list[Syntax], k: int) -> int:
     """An operator covers the rest of its product, or a call or bracket that another one follows."""
     for at in range(k + 2, len(items)):
         item = items[at]
-        if scripts(item)[0].text == r"\nabla" or derivatives.is_derivative(context, item):
-            if items[at - 1].text in _TIMES or items[at - 1].kind == "group":
-                return at - (items[at - 1].text in _TIMES)
+        is_next = scripts(item)[0].text == r"\nabla" or derivatives.is_derivative(context, item)
+        if is_next and (items[at - 1].text in _TIMES or items[at - 1].kind == "group"):
+            return at - (items[at - 1].text in _TIMES)
     is_call = k + 2 < len(items) and calls.function(context, items[k + 1]) is not None
     return k + 3 if is_call and items[k + 2].kind == "group" else len(items)
 
@@ -172,7 +177,11 @@ def _call(context: Context, item: Syntax, following: Syntax, k: int) -> Operand 
     if not is_bracket(bracket):
         return None
     head, sub, sups = scripts(item)
-    if (whole := declared(context, term([item, bracket]))) is not None:  # as `se(b)` may be
+    name = term([item, bracket])  # as `se(b)` may be
+    whole = declared(context, name)
+    if whole is None and declared(context, item) is None:
+        whole = member(context, name, scripts(bracket.parts[0])[1])
+    if whole is not None:
         return lambda _: with_scripts(context, whole, below, outer), k + 2
     defined = calls.function(context, item)
     if defined is not None:
@@ -183,6 +192,8 @@ def _call(context: Context, item: Syntax, following: Syntax, k: int) -> Operand 
             return with_scripts(context, node, below, outer)
 
         return value, k + 2
+    if calls.looks_like_call(context, item, bracket):
+        raise undeclared(name)
     plain = calls.function(context, scripted(head, sub, ())) if sups else None
     if plain is None:
         return None
@@ -203,6 +214,8 @@ def _function(context: Context, name: str, items: list[Syntax], k: int) -> Opera
     end = k + 2
     if is_bracket(bracket):
         content = bracket.parts[0]
+        if items[k].text == "V" and not context.alone(split(content, r"\mid")[0]).random:
+            raise undeclared(items[k])
         _require_clear_bracket(context, name, items[k:])
     else:
         end = _end_of_argument(context, name, items, k)
@@ -242,7 +255,7 @@ def _require_clear_bracket(context: Context, name: str, items: list[Syntax]) -> 
 
 
 def _end_of_argument(context: Context, name: str, items: list[Syntax], k: int) -> int:
-    """Without brackets, as in `\\log 2 \\pi` and `\\det A`, it ends at a sign or the next function."""
+    """Without brackets, as in `\\log 2 \\pi`, it ends at a sign or at the next function."""
     first = end = _operand(context, items, k + 1)[1]
     while end < len(items) and items[end].kind != "op" and not sums.is_iterated(items[end]):
         following = scripts(items[end + 1])[0] if end + 1 < len(items) else EMPTY

@@ -8,8 +8,8 @@ from olsproof.language.derivation import Side
 from olsproof.read.formulas.brackets import paired
 from olsproof.read.formulas.grammar import parse
 from olsproof.read.formulas.lexemes import Lexeme, lexemes
-from olsproof.read.formulas.syntax import Syntax, spell
 from olsproof.read.formulas.limits import Unreadable
+from olsproof.read.formulas.syntax import Syntax, spell
 from olsproof.read.source import Formula, Token
 from olsproof.read.tokens import untokenize
 

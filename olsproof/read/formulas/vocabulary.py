@@ -1,5 +1,7 @@
 """The LaTeX commands that formulas may use, and the one spelling that each is reduced to."""
 
+_words = str.split
+
 
 def _commands(names: str) -> list[str]:
     return ["\\" + name for name in names.split()]
@@ -62,7 +64,10 @@ IGNORED_WITH_ARGUMENT = frozenset(
 SIZERS = frozenset(
     f"\\{size}{side}" for size in ("big", "Big", "bigg", "Bigg") for side in ("", "l", "r", "m")
 ) | {r"\left", r"\right", r"\middle", r"\mleft", r"\mright"}
+CASES = r"\begin{cases}"
 MATRICES = {
+    "cases": CASES,
+    "dcases": CASES,
     "matrix": r"\begin{matrix}",
     "smallmatrix": r"\begin{matrix}",
     "pmatrix": r"\begin{pmatrix}",
@@ -71,8 +76,10 @@ MATRICES = {
     "vmatrix": r"\begin{vmatrix}",
 }
 LAYOUTS = frozenset(
-    "aligned align split gather gathered multline multlined eqnarray equation alignat alignedat "
-    "flalign array subarray displaymath subequations".split()  # noqa: SIM905
+    _words(
+        "aligned align split gather gathered multline multlined eqnarray equation alignat "
+        "alignedat flalign array subarray displaymath subequations"
+    )
 )
 CLOSERS = {"(": ")", "[": "]", r"\{": r"\}", "{": "}", r"\langle": r"\rangle"}
 
@@ -113,7 +120,9 @@ _KINDS = {
         r"\dots": r"\dots \ldots \cdots \vdots \ddots \dotsc \dotsb \dotsm",
         **{
             sign: sign
-            for sign in _commands("times sum prod partial nabla dagger infty circ otimes odot")
+            for sign in _commands(
+                "times sum prod partial nabla dagger infty circ otimes odot pm mp"
+            )
         },
     },
     "word": {
@@ -148,10 +157,8 @@ SIMPLE = {
 
 # Words between formulas, by what they make of the formula that follows.
 JOINING = frozenset(
-    "and where with so then thus hence therefore i.e. ie also while whereas but".split()  # noqa: SIM905
+    _words("and where with so then thus hence therefore i.e. ie also while whereas but")
 )
-CONDITIONAL = frozenset(
-    "if for when whenever provided given assuming under unless".split()  # noqa: SIM905
-)
+CONDITIONAL = frozenset(_words("if for when whenever provided given assuming under unless"))
 EXPLAINING = frozenset(["since", "because", "as", "by", "using", "from"])
 CONNECTIVES = JOINING | CONDITIONAL | EXPLAINING | {"or", "s.t.", "iff", "a.s."}
