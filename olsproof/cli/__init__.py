@@ -14,6 +14,7 @@ from olsproof.cli.export import export
 from olsproof.cli.init import init
 from olsproof.cli.library import list_library
 from olsproof.cli.lsp import lsp
+from olsproof.cli.plot import plot
 from olsproof.cli.show import show
 from olsproof.language.derivation import InputError
 
@@ -46,7 +47,7 @@ class Commands(click.Group):
 @click.group(
     "olsproof",
     cls=Commands,
-    commands=[check, completion, explain, export, init, list_library, lsp, show],
+    commands=[check, completion, explain, export, init, list_library, lsp, plot, show],
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
 )
 @click.version_option(package_name="olsproof", message="%(package)s %(version)s")

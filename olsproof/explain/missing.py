@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from itertools import combinations, islice
 
-from olsproof.checker import proves
+from olsproof.explain.repairs import provable
 from olsproof.language import algebra as al
 from olsproof.language import probability as pr
 from olsproof.language.indexed import Mean
@@ -34,7 +34,7 @@ def missing_assumption(goal: Relation, assumptions: tuple[Relation, ...]) -> str
     new = (pair for pair in _standard(goal, assumptions) if pair[1] not in assumptions)
     for name, relation in islice(new, MAX_TRIED):
         restates = (relation.sign, relation.lhs) == (goal.sign, goal.lhs)
-        if not relation.fault and not restates and proves(goal, (*assumptions, relation)):
+        if not relation.fault and not restates and provable(goal, (*assumptions, relation)):
             return f"it is proved if you assume {name}: ${latex(relation)}$"
     return None
 

@@ -53,9 +53,14 @@ def mend(step: Step, goal: Relation, names: Sequence[Node], sides: Sequence[int]
     return None
 
 
+def provable(goal: Relation, assumptions: tuple[Relation, ...]) -> bool:
+    """Like `proves`, but quick where the goal is false: no counterexample is shrunk."""
+    return not goal.fault and screen(goal, assumptions) and proves(goal, assumptions)
+
+
 def holds(step: Step, relation: Relation) -> bool:
     """Whether the step would be proved with this relation in place of its own."""
-    if relation.fault or not proves(relation, granted(step)):
+    if not provable(relation, granted(step)):
         return False
     return check_step(replace(step, relation=relation)).verdict is Verdict.PROVED
 
