@@ -14,7 +14,7 @@ from olsproof.language.relations import LOEWNER, STRICT, Sign
 from olsproof.refute import matrices
 from olsproof.refute.matrices import Value, as_matrix, entries
 from olsproof.refute.polynomials import Polynomial
-from olsproof.refute.scalars import Close, Scalar, Unknown, sign
+from olsproof.refute.scalars import Close, Scalar, Surd, Unknown, sign
 
 if TYPE_CHECKING:
     from olsproof.refute.evaluation import Point
@@ -74,11 +74,18 @@ def _gaps(left: Value, right: Value) -> list[Scalar]:
     ]
 
 
+def _is_rarely_zero(number: Scalar) -> bool:
+    """A polynomial in normal noise is 0 with probability 0, unless all its coefficients are."""
+    if not isinstance(number, Polynomial) or not number.is_gaussian:
+        return False
+    return any(isinstance(c, fmpq | Surd) for monomial, c in number.terms.items() if monomial)
+
+
 def _all(numbers: list[Scalar], allowed: tuple[int, ...]) -> Truth:
     truth = Truth.TRUE
     for number in numbers:
         try:
-            if sign(number) not in allowed:
+            if (allowed == (0,) and _is_rarely_zero(number)) or sign(number) not in allowed:
                 return Truth.FALSE
         except Close:
             close = 0 in allowed and not isinstance(number, Polynomial)

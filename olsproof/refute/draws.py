@@ -60,7 +60,7 @@ class Draws:
         return self._bytes(label, 1)[0] % count
 
     def integers(self, label: str, count: int) -> list[int]:
-        if len(self.tape.get(label, ())) != count:
+        if label not in self.tape or len(self.tape[label]) != count:
             # The byte 0 gives the simplest integer, so that shrinking a pool shrinks the instance.
             steps = (
                 byte % (2 * self.spread + 1 - self.generic) + self.generic

@@ -68,7 +68,9 @@ class Point:
         for k in range(max(len(instance.outcomes), 2)):
             drawn = instance.draws.integers(f"noise {k}", len(instance.noise))
             noise: dict[Symbol, Scalar] = {
-                symbol: symbol.points[x % len(symbol.points)][1] if symbol.points else fmpq(x)
+                symbol: symbol.points[x % len(symbol.points)][1]
+                if symbol.points
+                else fmpq(x or k + 1)
                 for symbol, x in zip(instance.noise, drawn, strict=True)
             }
             points.append(self.in_outcome(k % len(instance.outcomes), noise))

@@ -13,7 +13,8 @@ from olsproof.refute.scalars import MOST_BITS, UNIT, ZERO, Scalar, Undefined, Un
 Matrix: TypeAlias = Any  # an `fmpq_mat` or a `Grid`
 Value: TypeAlias = Any  # a scalar where the formula's shape is scalar, and otherwise a matrix
 
-_LARGEST_GRID = 12  # rows of a grid whose determinant or inverse is worked out
+_MOST_PRODUCTS = 60_000  # of terms, in one product of matrices
+_LARGEST_GRID = 14  # rows of a grid whose determinant or inverse is worked out
 
 
 class Grid:
@@ -116,10 +117,16 @@ def multiply(left: Value, right: Value) -> Value:
         return mapped(lambda cell: cell * right, left)
     if not is_matrix(left):
         return mapped(lambda cell: left * cell, right)
+    if _bulk(left) * _bulk(right) > _MOST_PRODUCTS * left.ncols():
+        raise Unknown("a polynomial in the random quantities is too large")
     rows = [[(k, a) for k, a in enumerate(row) if not a == 0] for row in left.tolist()]  # noqa: SIM201
     columns = right.transpose().tolist()
     cells = [total(a * column[k] for k, a in row) for row in rows for column in columns]
     return matrix(len(rows), len(columns), cells)
+
+
+def _bulk(rectangle: Matrix) -> int:
+    return sum(getattr(c, "bulk", 0) for c in rectangle.cells) if type(rectangle) is Grid else 0
 
 
 def trace(square: Matrix) -> Scalar:
@@ -136,8 +143,8 @@ def bounded(value: Value) -> Value:
 def _leverrier(square: Matrix) -> tuple[list[Scalar], Matrix]:
     """The sums of the principal minors of each order from 1 up, and the adjugate."""
     size = square.nrows()
-    if size > _LARGEST_GRID:
-        raise Unknown("a matrix with irrational entries is too large")
+    if size > (2 if _bulk(square) else _LARGEST_GRID):
+        raise Unknown("a matrix whose entries are not plain numbers is too large")
     minors, adjugate = [], identity(size)
     for order in range(1, size + 1):
         step = multiply(square, adjugate)
@@ -161,8 +168,8 @@ def determinant(square: Matrix) -> Scalar:
 def rank(rectangle: Matrix) -> int:
     if not isinstance(rectangle, Grid):
         return int(rectangle.rank())
-    if any(isinstance(cell, scalars.Dual) for cell in rectangle.cells):
-        raise Unknown("a rank has no derivative")
+    if _bulk(rectangle) or any(isinstance(cell, scalars.Dual) for cell in rectangle.cells):
+        raise Unknown("a rank is taken of a matrix that moves")
     tall = rectangle if rectangle.height >= rectangle.width else rectangle.transpose()
     return sum(sign(minor) for minor in minor_sums(multiply(tall.transpose(), tall)))
 

@@ -125,6 +125,10 @@ class Polynomial(Extension):
         raise Unknown("the sign of a random quantity is not settled")
 
     @property
+    def bulk(self) -> int:
+        return len(self.terms)
+
+    @property
     def degree(self) -> int:
         return max(map(len, self.terms))
 
@@ -155,6 +159,10 @@ class Powers(Extension):
 
     def __init__(self, top: Scalar, factors: list[tuple[Polynomial, fmpq]]) -> None:
         self.top, self.factors = top, factors
+
+    @property
+    def bulk(self) -> int:
+        return sum(part.bulk for part in polynomials_in(self))
 
     def exponent(self, base: Polynomial) -> fmpq:
         return next((e for own, e in self.factors if own.terms == base.terms), ZERO)

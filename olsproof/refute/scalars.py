@@ -34,6 +34,11 @@ class Extension:
     __slots__ = ()
     level: int
 
+    @property
+    def bulk(self) -> int:
+        """How many terms it has, if it holds symbols."""
+        return 0
+
     def plus(self, other: Scalar) -> Scalar:
         raise NotImplementedError
 

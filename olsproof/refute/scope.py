@@ -18,7 +18,7 @@ from olsproof.refute.distributions import with_distribution
 from olsproof.refute.draws import Draws
 from olsproof.refute.equations import Solver, is_equation
 from olsproof.refute.evaluation import Point
-from olsproof.refute.instance import Instance
+from olsproof.refute.instance import Instance, Values
 from olsproof.refute.scalars import Undefined, Unknown
 from olsproof.refute.sizes import Sizer, implied, is_size, ranked
 
@@ -63,19 +63,27 @@ class Group:
             and (not relation.random or truth.is_distributional(relation) or _has_moment(relation))
         )
 
-    def find(self, sizes: Mapping[Variable, int], draws: Draws) -> Accepted | None:
+    def find(
+        self, sizes: Mapping[Variable, int], draws: Draws, pinned: Values | None = None
+    ) -> Accepted | None:
         for attempt, change in enumerate(_RETRIES):
             fresh = replace(draws, seed=draws.seed + 1000 * attempt, tape={}, **change)  # type: ignore[arg-type]
-            if accepted := self.build(sizes, fresh, attempt):
+            if accepted := self.build(sizes, fresh, attempt, pinned):
                 return accepted
             if not self.relations:
                 return None
-        return self.build(sizes, draws, len(_RETRIES))
+        return self.build(sizes, draws.blank(), len(_RETRIES), pinned)
 
-    def build(self, sizes: Mapping[Variable, int], draws: Draws, attempt: int) -> Accepted | None:
+    def build(
+        self,
+        sizes: Mapping[Variable, int],
+        draws: Draws,
+        attempt: int,
+        pinned: Values | None = None,
+    ) -> Accepted | None:
         """The builders only propose. An instance counts once every relation is checked on it."""
         with suppress(Undefined, Unknown, RecursionError):
-            blank = Instance(sizes, draws, parameters=self._parameters)
+            blank = Instance(sizes, draws, pinned or {}, parameters=self._parameters)
             root = Point(self._proposed(blank, attempt))
             worst = Truth.TRUE
             for _, values in [(1, root.instance.fixed), *root.instance.outcomes]:
@@ -96,12 +104,13 @@ class Group:
             if not any(v in random for v in relation.variables)
             and not truth.is_distributional(relation)
         ]
-        order = self._order([v for v in self.variables if v not in random], blank.draws, attempt)
-        solver = Solver(blank, lambda values: Point(replace(blank, fixed=values)))
+        free = [v for v in self.variables if v not in random and v not in blank.fixed]
+        order = self._order(free, blank.draws, attempt)
+        solver = Solver(blank, lambda values: Point(replace(blank, fixed=blank.fixed | values)))
         fixed = solver.satisfy(order, early)
         if fixed is None:
             raise Unknown("no values satisfy the statements")
-        instance = replace(blank, fixed=fixed)
+        instance = replace(blank, fixed=blank.fixed | fixed)
         if random:
             variant = (blank.draws.seed + attempt) % 2
             instance = with_distribution(instance, layers.plan(random, self.relations, variant))

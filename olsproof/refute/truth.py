@@ -129,7 +129,8 @@ def _under_noise(relation: Relation, root: Point, at: Indices, assumed: bool) ->
     if root.instance.finite_noise and not _is_polynomial(relation, root, at):
         raise Unknown("the distribution has too many outcomes")
     if sampled.truth >= Truth.LIKELY:
-        return Finding(Truth.UNKNOWN if root.instance.finite_noise else Truth.LIKELY)
+        settled = root.instance.finite_noise or exact.truth is Truth.FALSE
+        return Finding(Truth.UNKNOWN if settled else Truth.LIKELY)
     if exact.truth is Truth.FALSE or _has_probability(relation, sampled, root, at):
         return sampled
     raise Unknown("the relation fails only at a point that may have probability 0")
