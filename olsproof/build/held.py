@@ -50,6 +50,18 @@ class Held(Unevaluated):
             return Held(_same, inner[key])
         raise BuildError(f"write an entry of `{self}` with `entry`, which counts from 1")
 
+    def __lt__(self, other: Any) -> Any:
+        return sympy.Lt(self, other, evaluate=False)
+
+    def __le__(self, other: Any) -> Any:
+        return sympy.Le(self, other, evaluate=False)
+
+    def __gt__(self, other: Any) -> Any:
+        return sympy.Gt(self, other, evaluate=False)
+
+    def __ge__(self, other: Any) -> Any:
+        return sympy.Ge(self, other, evaluate=False)
+
     @property
     def func(self) -> Callable[..., Held]:
         return partial(Held, self.operation)
@@ -66,9 +78,11 @@ class Held(Unevaluated):
         return str(Translator().formulas(self)[0])
 
     def _sympystr(self, printer: Any) -> str:
-        operands = ", ".join(map(printer._print, self.args))
+        operands = [printer._print(operand) for operand in self.args]
+        if isinstance(self.operation, str) and len(operands) == 2:
+            return f"({f' {self.operation} '.join(operands)})"
         name = getattr(self.operation, "__name__", self.operation)
-        return operands if self.operation is _same else f"{name}({operands})"
+        return operands[0] if self.operation is _same else f"{name}({', '.join(operands)})"
 
 
 def _same(node: Node) -> Node:

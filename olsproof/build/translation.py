@@ -223,7 +223,7 @@ class Translator:
         first = 0 if lower == 0 or self._counts_from_zero(lower) else 1
         start, end = (self._integer(limit + 1 - first) for limit in (lower, upper))
         size = self._extent(upper + 1 - first, end)
-        name = latex_name(label(symbol).name)
+        name = "k" if isinstance(symbol, sympy.Dummy) else latex_name(label(symbol).name)
         index = Index(name, size, sum(r.index.name == name for r in self._ranges.values()))
         guards = [Relation(Sign.GE, index, start)] * (start is not as_node(1))
         guards += [Relation(Sign.LE, index, end)] * (al.as_size(end) != size)

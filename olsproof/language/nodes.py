@@ -15,6 +15,7 @@ from typing import Any, NamedTuple, Self, TypeVar
 from weakref import WeakValueDictionary
 
 import sympy
+from sympy.printing.pretty.stringpict import prettyForm
 
 from olsproof.language.operators import Unevaluated
 from olsproof.language.shapes import SCALAR, Shape, Size
@@ -127,10 +128,11 @@ class Node(Unevaluated):
     def _sympystr(self, printer: object = None) -> str:
         return self._latex()
 
-    def _pretty(self, printer: object) -> Any:
-        from olsproof.language.ordinary import pretty
+    def _pretty(self, printer: Any) -> Any:
+        from olsproof.report.maths.unicode import to_unicode
 
-        return pretty(self, printer)
+        text = self._latex()
+        return prettyForm(to_unicode(text) if printer._use_unicode else text)
 
     @property
     def free_symbols(self) -> set[Node]:

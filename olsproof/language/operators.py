@@ -40,6 +40,8 @@ class Unevaluated(sympy.Expr):
         return self._binary("*", self, other)
 
     def __rmul__(self, other: Any) -> Any:
+        if type(other) is int and other == 1:  # `sympy.Sum` puts this before its terms
+            return self
         return self._binary("*", other, self)
 
     __matmul__, __rmatmul__ = __mul__, __rmul__

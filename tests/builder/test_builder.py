@@ -60,6 +60,7 @@ def test_an_example_is_proved_shown_and_exported(name, capsys):
         ((sp.stats.Variance(A * u), "=", A * Var(u) * A.T), "proved"),
         ((sp.stats.Expectation(e[i] ** 2), "=", sp.stats.Expectation(e[i]) ** 2), "refuted"),
         ((hold(v) * A, "=", A * v), "invalid"),
+        ((hold(a) ** 2 >= 0,), "proved"),
         ((A.T * A, r"\succeq", 0), "proved"),
         ((minimum((a - b) ** 2, a), "=", 0), "proved"),
     ],
@@ -123,3 +124,35 @@ def test_a_step_knows_its_line():
 def test_misuse(write, message):
     with pytest.raises(BuildError, match=message):
         write(Builder("t"))
+
+
+B, z = sp.MatrixSymbol("B", 4, 4), sp.IndexedBase("z", shape=(4,))
+
+
+@pytest.mark.parametrize(
+    "formula",
+    [
+        sp.Sum(i * B[i, 1], (i, 0, 3)),
+        sp.Sum(i * B[i, 0], (i, 1, 3)),
+        sp.Sum(i * B[i, 0], (i, 0, 2)),
+        sp.Sum(B[i - 1, 2] * z[i], (i, 1, 4)),
+        sp.Sum(z[i + 1] - z[i], (i, 1, 3)),
+        sp.Sum(B[i, j], (j, 0, i), (i, 0, 3)),
+        sp.Sum(j * B[i, j], (j, i + 1, 3), (i, 0, 3)),
+        sp.Sum(B[i, j], (j, 1, i), (i, 0, 3)),
+        sp.Sum(B[i, j], (j, 0, i - 1), (i, 1, 3)),
+        sp.Sum(z[i] * z[j], (j, i, 4), (i, 2, 4)),
+        sp.Sum(z[i] * sp.Sum(z[i], (i, 1, 2)), (i, 1, 4)),
+        sp.Sum(sp.KroneckerDelta(i, j) * B[i, 0] * z[j], (i, 0, 3), (j, 1, 4)),
+        sp.Product(z[i] + i, (i, 2, 4)),
+        sp.Sum(a**i, (i, 0, 3)),
+        (B * B.T)[1, 2],
+    ],
+    ids=str,
+)
+def test_a_sum_has_the_terms_that_sympy_gives_it(formula):
+    notes = Builder("t").claim(formula, "=", formula.doit())
+    notes.claim(formula, "=", formula.doit() + 1)
+    same, different = verdicts(notes)
+    assert same in ("proved", "tested")
+    assert different == "refuted"

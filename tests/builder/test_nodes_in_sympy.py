@@ -41,7 +41,6 @@ def test_sympy_leaves_a_side_as_it_is(latex):
     node = side(latex)
     assert isinstance(node, sp.Expr)
     assert side(sp.latex(node)) is node
-    assert sp.pretty(node)
     for same in (
         pickle.loads(pickle.dumps(node)),
         copy.deepcopy(node),
@@ -52,6 +51,10 @@ def test_sympy_leaves_a_side_as_it_is(latex):
         sp.sympify(node),
     ):
         assert same is node
+
+
+def test_pprint():
+    assert sp.pretty(side(r"X^\top X"), use_unicode=True) == "XᵀX"
 
 
 def test_free_symbols_leave_out_a_bound_index():

@@ -44,6 +44,7 @@ def node(formula):
         (sp.Sum(x[j], (j, 1, i - 1), (i, 1, n)), r"\sum_{i=1}^n \sum_{j=1}^{i - 1} x_j"),
         (sp.Sum(A[i, j], (j, 0, i), (i, 0, n - 1)), r"\sum_{i=1}^n \sum_{j=1}^i A_{ij}"),
         (sp.Sum(x[j], (j, 1, i)) - x[i], r"\sum_{j=1}^i x_j - x_i"),
+        (sp.Sum(hold(A) * i, (i, 1, n)), r"\sum_{i=1}^n A i"),
         (x[n] - x[1], "x_n - x_1"),
         (entry(A * v, 1), "(A v)_1"),
         (sp.Derivative(a**3, a, 2), r"\frac{\partial^2 a^3}{\partial a \, \partial a}"),
