@@ -1,0 +1,209 @@
+"""Draft statements for a document, and try them out with the reader that will check it."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+from olsproof.language.derivation import Derivation, Position
+from olsproof.read.derivations import derive
+from olsproof.read.directives import STATEMENTS, imported
+from olsproof.read.documents import statements_in
+from olsproof.read.formulas.scope import key
+from olsproof.read.formulas.syntax import factors, is_bracket, spell, split, term
+from olsproof.read.init.model import fit
+from olsproof.read.init.shapes import Shapes
+from olsproof.read.init.survey import Mention, Survey, call, declared_sizes, is_moment, letters
+from olsproof.read.source import Directive, DisplayMath, Item, Source
+from olsproof.read.tokens import formula
+
+_ROUNDS = 8  # each can uncover symbols that others hid
+_DRAFT = "<draft>"
+
+
+class Line(NamedTuple):
+    statement: str
+    reason: str
+
+
+def _own(items: Sequence[Item]) -> list[Item]:
+    """Without the displays that are statements already, or are marked as no claim."""
+    own, is_marked = [], False
+    for item in items:
+        if isinstance(item, Directive):
+            is_marked |= item.keyword in (*STATEMENTS, "skip") and not item.formula.text
+        elif is_marked and isinstance(item, DisplayMath):
+            is_marked = False
+        else:
+            own.append(item)
+    return own
+
+
+class Draft:
+    def __init__(self, source: Source) -> None:
+        self._source, self._survey = source, Survey(_own(source.items))
+        self._stated = imported(source.items)
+        self._model: list[Line] = []
+        self._declarations: dict[str, Line] = {}
+        self._definitions: dict[str, Mention] = {}
+        self._remarks: list[str] = []
+        self._choose_model()
+        self._known = self._known_shapes()
+        self._copy_declarations()
+        self._shapes = Shapes(self._survey, self._written_shapes() | self._known)
+        # The reader would take an undefined RSS for three symbols.
+        for mention in self._survey.mentions:
+            name = self._survey.name(mention.left)
+            if name and mention.left.kind == "term" and self._definition(name) is mention:
+                self._provide(name, hoist=False)
+        for _ in range(_ROUNDS):
+            if not self._complete():
+                break
+
+    def lines(self) -> list[str]:
+        """Those that the reader refuses are commented out."""
+        lines = [*self._lines(), *self._assumptions()]
+        errors = self._derived(lines, self._stated).errors
+        refused = {error.position.line for error in errors if error.position.path == _DRAFT}
+        return [
+            f"# {statement}  # {reason}; not understood, so left out"
+            if number in refused
+            else f"{statement}  # {reason}"
+            for number, (statement, reason) in enumerate(lines, 1)
+        ] + self._remarks
+
+    def _lines(self) -> list[Line]:
+        defined = [
+            Line(f"define {mention.latex}", f"guess: a definition, {self._at(mention)}")
+            for mention in self._definitions.values()
+        ]
+        return [*self._model, *self._declarations.values(), *defined]
+
+    def _derived(self, lines: list[Line], items: Sequence[Item]) -> Derivation:
+        """With the lines put in before the first claim."""
+        text = "\n".join(line.statement for line in lines)
+        claims = (item for item in _own(items) if isinstance(item, DisplayMath))
+        first = next(claims, None)
+        at = next((k for k, item in enumerate(items) if item is first), len(items))
+        drafted = (*items[:at], *statements_in(text, _DRAFT), *items[at:])
+        return derive(replace(self._source, items=drafted))
+
+    def _at(self, mention: Mention) -> str:
+        place = mention.position
+        cell = "" if place.cell is None else f"cell {place.cell}, "
+        file = "" if place.path == self._source.path else f" of {place.path}"
+        return f"{cell}line {place.line}{file}"
+
+    def _shapes_of(self, names: list[str]) -> dict[str, tuple[str, str]]:
+        """Of those among the names that have a meaning already."""
+        probes = [DisplayMath(formula(f"0 = {name}", _DRAFT)) for name in names]
+        displays = self._derived(self._model, [*self._stated, *probes]).displays
+        return {
+            name: (str(step.rhs.shape.rows), str(step.rhs.shape.columns))
+            for name, display in zip(reversed(names), reversed(displays), strict=False)
+            for step in display.steps
+            if step.rhs is not None
+        }
+
+    def _known_shapes(self) -> dict[str, tuple[str, str]]:
+        survey = self._survey
+        names = dict.fromkeys(survey.symbol(tree) or survey.name(tree) for tree in survey.trees)
+        return self._shapes_of([name for name in names if name and letters(name)[0] != "I"])
+
+    def _choose_model(self) -> None:
+        if (found := fit(self._survey)) and not self._shapes_of([found.response]):
+            reason = f"guess: fits {self._at(found.equation)}"
+            self._model = [Line(statement, reason) for statement in found.statements]
+
+    def _written_shapes(self) -> dict[str, tuple[str, str]]:
+        shapes = {}
+        for mention in reversed([*self._survey.mentions, *self._survey.described]):
+            if (sizes := declared_sizes(mention)) is not None:
+                rows, columns, *_ = *sizes, "1", "1"
+                for tree in split(mention.left, ","):
+                    if (name := self._survey.symbol(tree)) and not self._survey.indices(tree):
+                        shapes[name] = (rows, columns)
+        return shapes
+
+    def _copy_declarations(self) -> None:
+        for mention in self._survey.mentions:
+            if declared_sizes(mention) is None:
+                continue
+            for tree in split(mention.left, ","):
+                name = self._survey.symbol(tree)
+                if name is None or name in self._declarations or self._survey.indices(tree):
+                    continue
+                declared = f"{name} {mention.latex[mention.latex.index(mention.sign) :]}"
+                if name in self._known or self._definition(name):
+                    remark = f"# let {declared}  # declared, {self._at(mention)}; in force already"
+                    self._remarks.append(remark)
+                else:
+                    self._declare(name, declared, f"declared, {self._at(mention)}")
+
+    def _declare(self, name: str, declared: str, reason: str) -> None:
+        if self._looks_random(name):
+            self._declarations[name] = Line(f"random {declared}", f"{reason}; guess: random")
+        else:
+            self._declarations[name] = Line(f"let {declared}", reason)
+
+    def _looks_random(self, name: str) -> bool:
+        survey = self._survey
+        subjects = [survey.subject(mention) for mention in survey.mentions]
+        moments = (argument for op, argument in map(call, survey.trees) if is_moment(op))
+        return (
+            ("law", name) in subjects
+            or letters(name) == r"\epsilon"
+            or any(survey.symbol(part) == name for a in moments for part in split(a, ","))
+        )
+
+    def _complete(self) -> bool:
+        """Add what the reader still misses. False if there was nothing to add."""
+        before = len(self._lines())
+        derivation = self._derived(self._lines(), self._source.items)
+        for error in derivation.errors:
+            for name in error.undeclared:
+                self._provide(name, hoist=True)
+        for step in derivation.steps:
+            for name in step.problem.undeclared if step.problem else ():
+                self._provide(name, hoist=False)
+        return len(self._lines()) > before
+
+    def _definition(self, name: str) -> Mention | None:
+        """The first equation that gives the name by others."""
+        survey = self._survey
+        for mention in survey.mentions:
+            parts = factors(mention.left)
+            head = term(parts[:-1]) if len(parts) == 2 and is_bracket(parts[1]) else mention.left
+            if mention.sign == "=" and key(survey.name(head) or "") == key(name):
+                others = survey.symbols(mention.right)
+                if others and name not in others and letters(others[0])[0] + others[-1] != "II":
+                    return mention
+        return None
+
+    def _provide(self, name: str, hoist: bool, waiting: tuple[str, ...] = ()) -> None:
+        """A display defines a name by itself, but too late for a statement, which must `hoist`."""
+        if name in self._known or name in self._declarations or name in self._definitions:
+            return
+        mention = self._definition(name)
+        if self._shapes.is_size(name):
+            line = Line(rf"let {name} \in \mathbb{{N}}", "guess: the limit of a sum")
+            self._declarations = {name: line} | self._declarations
+        elif mention is None or name in waiting:
+            sizes = r" \times ".join(self._shapes.sizes(name))
+            space = rf"\mathbb{{R}}^{{{sizes}}}" if sizes else r"\mathbb{R}"
+            self._declare(name, rf"{name} \in {space}", "guess: shape from use")
+        elif hoist or not mention.displayed:
+            for other in self._survey.symbols(mention.right):
+                if self._definition(other):
+                    self._provide(other, True, (*waiting, name))
+            if name not in self._declarations:
+                self._definitions[name] = mention
+
+    def _assumptions(self) -> list[Line]:
+        """The first law, mean, variance, rank and sign of each symbol that was declared here."""
+        found: dict[tuple[str, str], Line] = {}
+        for mention in self._survey.mentions:
+            subject = self._survey.subject(mention)
+            if subject and subject[1] in self._declarations:
+                reason = f"guess: assumed rather than claimed, {self._at(mention)}"
+                found.setdefault(subject, Line(f"assume {mention.latex}", reason))
+        return list(found.values())

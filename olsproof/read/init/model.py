@@ -1,0 +1,111 @@
+"""The built-in model that fits a document, and the letters that it writes differently."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from olsproof.read.formulas.syntax import EMPTY, Syntax, factors, scripts, spell, split, walk
+from olsproof.read.init.survey import (
+    Mention,
+    Survey,
+    call,
+    declared_sizes,
+    is_transposed,
+    letters,
+    terms,
+)
+
+
+class Fit(NamedTuple):
+    equation: Mention
+    response: str
+    statements: list[str]
+
+
+def fit(survey: Survey) -> Fit | None:
+    """From the first model equation. The matrix form wins, since notes build up to it."""
+    found = [(m, roles) for m in survey.mentions if (roles := _roles(survey, m))]
+    if not found:
+        gram = next((m for m in survey.mentions if _is_least_squares(m.right)), None)
+        return gram and Fit(gram, "y", ["use linear-model", *_renamed(_sizes(survey, {}))])
+    equation, roles = min(found, key=lambda pair: "X" not in pair[1])
+    noise = roles[r"\varepsilon"]
+    normal, variance = _noise(survey, noise)
+    names = [name for name in survey.symbols(variance) if letters(name)[0] != "I"]
+    matrices = [name for name in names if letters(name).lstrip("\\")[0].isupper()]
+    scales = [name for name in names if name not in matrices]
+    further = []
+    if len(scales) == 1 and any(tree.text == "2" for tree in walk(variance)):
+        roles[r"\sigma"] = scales[0]
+    sizes = _sizes(survey, roles)
+    law = rf"assume {noise} \sim N(0, " + roles.get(r"\sigma", r"\sigma") + "^2 "
+    if "X" not in roles:
+        model = "simple-regression-model"
+        further = [law + "I)"] * normal
+    elif len(matrices) == 1:
+        model, roles[r"\Omega"] = "gls-model", matrices[0]
+        further = [r"assume \sigma = 1"] * (not scales)
+        further += [law + f"{matrices[0]})"] * normal
+    else:
+        model = "normal-linear-model" if normal else "linear-model"
+    return Fit(equation, roles["y"], [f"use {model}", *_renamed(sizes | roles), *further])
+
+
+def _roles(survey: Survey, mention: Mention) -> dict[str, str] | None:
+    """The document's letter for each of the model's, if this is a model equation."""
+    if mention.sign != "=" or mention.right.kind != "sum":
+        return None
+    parts = [mention.left, *(f for term in terms(mention.right) for f in factors(term))]
+    names = [name for part in parts if (name := survey.symbol(part))]
+    if len(names) < len(parts) or "-" in (part.text for part in mention.right.parts):
+        return None
+    if any(scripts(part)[0].kind == "accent" for part in parts) or letters(names[0]) not in "yY":
+        return None
+    lengths = [len(factors(term)) for term in terms(mention.right)]
+    indexed = [bool(survey.indices(part)) for part in parts]
+    if lengths == [2, 1] and not any(indexed):
+        return dict(zip(("y", "X", r"\beta", r"\varepsilon"), names, strict=True))
+    if lengths == [2, 1] and indexed[1] and is_transposed(parts[1]):
+        return {"y": names[0], "X": "X", r"\beta": names[2], r"\varepsilon": names[3]}
+    if lengths == [1, 2, 1] and indexed[0] and indexed[2] != indexed[3]:
+        slope = (r"\beta_1", "x") if indexed[3] else ("x", r"\beta_1")
+        return dict(zip(("y", r"\beta_0", *slope, r"\varepsilon"), names, strict=True))
+    return None
+
+
+def _is_least_squares(tree: Syntax) -> bool:
+    inverse, *rest = factors(tree) or (EMPTY,)
+    names = [letters(part.text) for part in walk(tree) if part.kind == "sym"]
+    is_inverted = any(sup.kind == "sum" for sup in scripts(inverse)[2])
+    return is_inverted and len(rest) == 2 and "".join(names).replace("T", "").lower() == "xxxy"
+
+
+def _noise(survey: Survey, noise: str) -> tuple[bool, Syntax]:
+    """Whether the errors are ever called normal, and the first variance that they are given."""
+    normal, variances = False, []
+    for mention in survey.mentions:
+        kind, name = survey.subject(mention) or ("", "")
+        if letters(name) == letters(noise) and kind == "Var":
+            variances.append(mention.right)
+        elif letters(name) == letters(noise) and kind == "law":
+            law, parameters = call(mention.right)
+            normal |= law.startswith(("N", "MVN", "iidN"))
+            variances += split(parameters, ",")[1:]
+    return normal, variances[0] if variances else EMPTY
+
+
+def _sizes(survey: Survey, roles: dict[str, str]) -> dict[str, str]:
+    sizes = {"n": spell(survey.ranges["i"])} if "i" in survey.ranges else {}
+    axes = {letters(roles.get("X", "X")): "np", letters(roles.get(r"\beta", r"\beta")): "p"}
+    for mention in reversed([*survey.mentions, *survey.described]):
+        kind, name = survey.subject(mention) or ("", survey.name(mention.left) or "")
+        if kind == "rank" and axes.get(letters(name)) == "np":
+            sizes["p"] = spell(mention.right)
+        elif not kind and "x" not in roles:
+            sizes |= zip(axes.get(letters(name), ""), declared_sizes(mention) or (), strict=False)
+    return sizes
+
+
+def _renamed(roles: dict[str, str]) -> Iterator[str]:
+    for ours, theirs in roles.items():
+        if letters(ours) != letters(theirs) and letters(theirs) != "Y":
+            yield rf"rename {ours} \to {theirs}"
