@@ -15,7 +15,7 @@ from olsproof.prove.prover import Proof, impossible_condition, open_conditions, 
 from olsproof.prove.work import OutOfWork
 from olsproof.refute.evidence import Evidence
 from olsproof.refute.search import hunt, spot_check
-from olsproof.verdicts import Counterexample, FileReport, Result, Verdict
+from olsproof.verdicts import BY_COUNTEREXAMPLE, Counterexample, FileReport, Result, Verdict
 
 Assumed = tuple[Relation, ...]
 
@@ -164,7 +164,7 @@ def _proof(goal: Relation, assumptions: Assumed) -> Proof | OutOfWork | None:
 def _refuted(goal: Relation, assumptions: Assumed, evidence: Evidence) -> Judgement:
     if doubt := doubt_of_refutation(goal, assumptions, proves):
         return Judgement(Verdict.UNCHECKED, doubt)
-    return Judgement(Verdict.REFUTED, "there is a counterexample", (), evidence.counterexample)
+    return Judgement(Verdict.REFUTED, BY_COUNTEREXAMPLE, (), evidence.counterexample)
 
 
 def _without_instance(evidence: Evidence) -> Judgement:

@@ -27,6 +27,7 @@ class Verdict(StrEnum):
 FAULTS = (Verdict.REFUTED, Verdict.INVALID)
 UNDECIDED = (Verdict.TESTED, Verdict.UNCHECKED)
 NO_CLAIM = (Verdict.GIVEN, Verdict.SKIPPED)
+BY_COUNTEREXAMPLE = "there is a counterexample"  # a reason that goes unsaid where one is shown
 
 
 @dataclass(frozen=True)

@@ -24,7 +24,14 @@ from olsproof.report.outline import (
 )
 from olsproof.report.prose import Span, inline, paragraphs
 from olsproof.report.summary import tally
-from olsproof.report.wording import MARKS, binding_latex, sentence, value_latex, verdict_words
+from olsproof.report.wording import (
+    MARKS,
+    binding_latex,
+    reason_words,
+    sentence,
+    value_latex,
+    verdict_words,
+)
 from olsproof.verdicts import Binding, Counterexample, Outcome, Repair, Result
 
 _POLICY = "default-src 'none'; style-src 'unsafe-inline'"
@@ -153,13 +160,10 @@ def _step(line: Line, above: str) -> str:
 
 def _why(result: Result, word: str) -> str:
     step = result.step
-    reason = f": {_message(result.reason)}" * bool(result.reason)
-    parts = [f"<p><b>{word.capitalize()}</b>{reason}</p>"]
+    parts = [f"<p><b>{word.capitalize()}</b>{_message(reason_words(result))}</p>"]
     parts += [_counterexample(result.counterexample)] if result.counterexample else []
     parts += [_repair(result.repair)] if result.repair else []
     parts += [f"<p>{_message(sentence(hint))}</p>" for hint in result.hints]
-    if result.echoes:
-        parts.append("<p>The line above is at fault: it breaks this step as well.</p>")
     if MARKS[result.verdict] and step.relation:
         parts.append(_assumptions(step.assumptions))
     parts.append(_list("Provided that", map(_message, result.conditions)))
@@ -185,12 +189,17 @@ def _values(title: str, bindings: Sequence[Binding], joint: str = "") -> str:
 
 
 def _table(outcomes: Sequence[Outcome]) -> str:
-    names = "".join(f"<th>{to_mathml(binding.name)}</th>" for binding in outcomes[0].values)
-    rows = [f"<th>probability</th>{names}"]
-    for outcome in outcomes:
-        entries = [str(outcome.probability), *(value_latex(b.value) for b in outcome.values)]
-        rows.append("".join(f"<td>{to_mathml(entry)}</td>" for entry in entries))
-    return f"<table>{''.join(f'<tr>{row}</tr>' for row in rows)}</table>"
+    """One column an outcome."""
+    rows = [
+        (to_mathml(bindings[0].name), [value_latex(binding.value) for binding in bindings])
+        for bindings in zip(*(outcome.values for outcome in outcomes), strict=True)
+    ]
+    rows.append(("probability", [str(outcome.probability) for outcome in outcomes]))
+    body = "".join(
+        f"<tr><th>{name}</th>{''.join(f'<td>{to_mathml(entry)}</td>' for entry in entries)}</tr>"
+        for name, entries in rows
+    )
+    return f'<div class="outcomes"><table>{body}</table></div>'
 
 
 def _counterexample(example: Counterexample) -> str:

@@ -20,7 +20,7 @@ from olsproof.report.outline import (
 )
 from olsproof.report.prose import Span, inline, paragraphs
 from olsproof.report.summary import tally
-from olsproof.report.wording import evidence, verdict_words
+from olsproof.report.wording import evidence, reason_words, verdict_words
 from olsproof.verdicts import Verdict
 
 FRAGMENT_WIDTH = 32.0  # in em: the narrowest text of the standard one-column classes
@@ -185,6 +185,6 @@ def _tag(line: Line, remark: str, numbered: bool) -> str:
 
 def _doubts(line: Line) -> list[str]:
     result = line.result
-    verdict = rf"\textbf{{{verdict_words(result).capitalize()}:}}"
-    said = [f"{verdict} {_message(result.reason).rstrip('.')}."]
-    return said + [_message(sentence) for sentence in evidence(result)]
+    verdict = rf"\textbf{{{verdict_words(result).capitalize()}}}"
+    said = [f"{verdict}{_message(reason_words(result)).rstrip('.')}."]
+    return said if result.echoes else said + [_message(sentence) for sentence in evidence(result)]

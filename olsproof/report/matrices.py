@@ -15,7 +15,7 @@ def counterexample_lines(example: Counterexample, width: int) -> list[str]:
     for place, outcomes in enumerate(example.distributions):
         if place:
             lines.append("  and, independently,")
-        lines += indented(_table(outcomes), 2)
+        lines += indented(_table(outcomes, width), 2)
     lines += indented(map(plain, example.laws), 2)
     if example.realisation:
         lines += [
@@ -65,16 +65,24 @@ def _beside(bindings: Iterable[Binding], width: int, gap: str = _GAP) -> list[st
     return [line for band in bands for line in band]
 
 
-def _inline(value: Value) -> str:
-    rows = [", ".join(row) for row in _texts(value)]
-    if len(value[0]) > 1:
-        return f"[{'; '.join(rows)}]"
-    return f"({', '.join(rows)})" if len(rows) > 1 else rows[0]
+def _table(outcomes: Sequence[Outcome], width: int) -> list[str]:
+    """One column an outcome, with its probability below, on as many bands as they need."""
+    names = [
+        line
+        for binding in outcomes[0].values
+        for line in (paint(to_unicode(binding.name)), *[""] * (len(binding.value) - 1))
+    ]
+    heads = _column([*names, "probability"])
+    bands: list[list[str]] = []
+    for outcome in outcomes:
+        values = [line for binding in outcome.values for line in _matrix(binding.value)]
+        column = _column([*values, str(outcome.probability)])
+        if not bands or cells(bands[-1][0]) + 2 + cells(column[0]) > width - 2:
+            bands.append([f"{head} │" for head in heads])
+        bands[-1] = [f"{line}  {entry}" for line, entry in zip(bands[-1], column, strict=True)]
+    return [line for band in bands for line in band]
 
 
-def _table(outcomes: Sequence[Outcome]) -> list[str]:
-    rows = [["probability", *(paint(to_unicode(value.name)) for value in outcomes[0].values)]]
-    rows += [[str(o.probability), *(_inline(b.value) for b in o.values)] for o in outcomes]
-    widths = [max(map(cells, column)) for column in zip(*rows, strict=True)]
-    lines = [" │ ".join(map(padded, row, widths)) for row in rows]
-    return [lines[0], "─┼─".join("─" * width for width in widths), *lines[1:]]
+def _column(lines: list[str]) -> list[str]:
+    width = max(map(cells, lines))
+    return [" " * (width - cells(line)) + line for line in lines]

@@ -25,8 +25,8 @@ from olsproof.language.relations import Relation
 from olsproof.read import library
 from olsproof.report.findings import place, unmet_problem
 from olsproof.report.maths.atoms import MalformedError, parse
-from olsproof.report.parts import defined_name, display_labels, nodes_of, part_of, slug
-from olsproof.report.wording import Remark, formulas, listed, names_in, provisos
+from olsproof.report.parts import defined_name, display_labels, letters, nodes_of, part_of, slug
+from olsproof.report.wording import Remark, abbreviations_in, formulas, listed, provisos
 from olsproof.verdicts import NO_CLAIM, FileReport, Result, Verdict
 
 SIGNATURE = "Written by olsproof export"
@@ -87,8 +87,11 @@ def outline(file: FileReport, part: str | None = None) -> Outline:
     if part is not None:
         file, key = part_of(file, part), f"{key}/{slug(part)}"
         labels = {d: label.removeprefix(f"{slug(part)}:") for d, label in labels.items()}
+    items = list(_items(file, labels))
+    if [type(item) for item in items[:2]] == [Setting, Heading]:
+        items[:2] = items[1], items[0]  # a model is in force before the title, but reads after it
     errors = [Alert(f"`{place(e.position)}`: {e.message}") for e in derivation.errors]
-    return Outline(key, (*errors, *_items(file, labels)), file)
+    return Outline(key, (*errors, *items), file)
 
 
 def _key(derivation: Derivation) -> str:
@@ -109,7 +112,7 @@ def _items(file: FileReport, labels: dict[Display, str]) -> Iterator[Item]:
     results = {result.step: result for result in file.results}
     keywords = {s.position: s.keyword for s in derivation.statements if s.displayed}
     top = min((b.level for b in derivation.blocks if isinstance(b, Heading)), default=1)
-    used = {name.name for name in names_in(nodes_of(derivation))}
+    used = set(map(letters, abbreviations_in(nodes_of(derivation))))
     ending, unmet = _ending_assumptions(derivation), set(file.unmet)
     for are_statements, blocks in groupby(derivation.blocks, lambda b: isinstance(b, Statement)):
         if are_statements:
@@ -144,7 +147,7 @@ def _ending_assumptions(derivation: Derivation) -> dict[Display, tuple[Relation,
 def _is_news(statement: Statement, used: set[str]) -> bool:
     """A model defines many names, and a document uses few of them."""
     name = defined_name(statement)
-    return not statement.displayed and (name is None or name.name in used)
+    return not statement.displayed and (name is None or letters(name) in used)
 
 
 def _setting(statements: Sequence[Statement]) -> Setting:

@@ -12,7 +12,7 @@ from olsproof.report.prose import Span, inline, paragraphs
 from olsproof.report.summary import tally
 from olsproof.report.terminal import GLUE, cells, indented, padded, paint, wrapped
 from olsproof.report.text import fault_lines, verdict_style
-from olsproof.report.wording import MARKS, verdict_words
+from olsproof.report.wording import MARKS, reason_words, verdict_words
 from olsproof.verdicts import Verdict
 
 _GUTTER = 5  # holds the mark
@@ -82,8 +82,8 @@ def _chain(chain: Chain, width: int) -> list[str]:
         lines += [mark + rows[0], *indented(rows[1:], _GUTTER)]
         if line.in_doubt:
             verdict = paint(verdict_words(result), verdict_style(result))
-            lines += _aside(f"{verdict}: {plain(result.reason)}", width)
-            lines += indented(fault_lines(result, room), _GUTTER)
+            lines += _aside(verdict + plain(reason_words(result)), width)
+            lines += [] if result.echoes else indented(fault_lines(result, room), _GUTTER)
     for lead, text in chain.remarks:
         lines += _aside(paint(f"{lead} {plain(text)}", "dim"), width)
     return lines

@@ -5,7 +5,7 @@ import unicodedata
 from collections.abc import Sequence
 from dataclasses import replace
 
-from olsproof.language.algebra import Named
+from olsproof.language.algebra import Named, Written
 from olsproof.language.derivation import (
     Block,
     Derivation,
@@ -19,14 +19,14 @@ from olsproof.language.derivation import (
 from olsproof.language.latex import latex
 from olsproof.language.nodes import Node, merged
 from olsproof.report.messages import plain
-from olsproof.report.wording import declared, names_in
+from olsproof.report.wording import abbreviations_in, declared
 from olsproof.verdicts import FileReport
 
 
 def slug(text: str) -> str:
     """A heading as a label, in ASCII. Letters of other scripts become their numbers."""
-    letters = unicodedata.normalize("NFKD", plain(text).lower())
-    words = re.findall(r"[^\W_]+", "".join(c for c in letters if not unicodedata.combining(c)))
+    spelled = unicodedata.normalize("NFKD", plain(text).lower())
+    words = re.findall(r"[^\W_]+", "".join(c for c in spelled if not unicodedata.combining(c)))
     return "".join(c if c.isascii() else f"u{ord(c):x}" for c in "-".join(words))
 
 
@@ -89,7 +89,12 @@ def defined_name(statement: Statement) -> Named | None:
     """The name that a `define` introduces."""
     if statement.keyword != "define" or not statement.relations:
         return None
-    return next(iter(names_in([statement.relations[0].lhs])), None)
+    return next(iter(abbreviations_in([statement.relations[0].lhs])), None)
+
+
+def letters(name: Named) -> str:
+    """What all uses of a name share, though each argument or index makes a new node of it."""
+    return name.name.rpartition("_")[0] if isinstance(name, Written) else name.name
 
 
 def nodes_of(derivation: Derivation) -> tuple[Node, ...]:
@@ -110,14 +115,13 @@ def _setting(inside: Derivation, earlier: Sequence[Block]) -> list[Statement]:
         Statement(position, "random" if random else "let", text)
         for text, random in declared(merged([variables], without=sizes))
     ]
-    used = names_in(nodes)
+    used = abbreviations_in(nodes)
     own = [name for name in map(defined_name, inside.statements) if name]
     definitions = [(defined_name(s), s) for s in earlier if isinstance(s, Statement)]
     needed = set()
     for use in merged([used], without=own):
-        # A name with arguments is a new node at each use, so it is known by its letters.
         same = [s for name, s in definitions if name is use] or [
-            s for name, s in definitions if name and name.name == use.name
+            s for name, s in definitions if name and letters(name) == letters(use)
         ]
         needed.update(same[-1:])
     setting += [replace(s, displayed=False) for _, s in definitions if s in needed]

@@ -3,16 +3,20 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Collection, Iterable, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Collection, Iterable
+from dataclasses import dataclass, field, replace
+from pathlib import Path
 
+from olsproof.language.derivation import Position
 from olsproof.language.latex import latex
+from olsproof.read import library
 from olsproof.report.findings import place
 from olsproof.report.messages import counted, plain
-from olsproof.report.terminal import paint
+from olsproof.report.terminal import cells, padded, paint, terminal_width, wrapped
 from olsproof.verdicts import NO_CLAIM, FileReport, Report, Verdict
 
-_LISTED = 6  # more than this many of a kind are only counted, unless all are asked for
+_CONDITIONS, _FILES = 3, 30  # how many are listed, unless all are asked for
+_MARKS = {0: ("✓", "proved"), 1: ("✗", "error"), 2: ("✗", "error"), 3: ("?", "tested")}
 
 
 @dataclass
@@ -24,8 +28,9 @@ class Summary:
     unmet: int = 0
     inline_formulas: int = 0
     on_premises: int = 0
-    conditions: list[str] = field(default_factory=list)  # those of proved steps, as messages
+    conditions: list[tuple[str, str]] = field(default_factory=list)  # of proved steps, by place
     definitions: list[tuple[str, str]] = field(default_factory=list)  # implicit: place and LaTeX
+    rows: list[tuple[int, str, str]] = field(default_factory=list)  # status, file and its counts
     statuses: set[int] = field(default_factory=set)  # of the files that have something to say
 
     @classmethod
@@ -40,15 +45,19 @@ class Summary:
             unmet=len(file.unmet),
             inline_formulas=derivation.inline_formulas,
             on_premises=sum(bool(r.step.premises or r.step.antecedents) for r in proved),
-            conditions=[condition for result in proved for condition in result.conditions],
+            conditions=[(_short(r.step.position), text) for r in proved for text in r.conditions],
             definitions=[
-                (place(s.position), latex(s.relations[0].lhs) if s.relations else s.latex)
+                (_short(s.position), latex(s.relations[0].lhs) if s.relations else s.latex)
                 for s in derivation.statements
                 if s.implicit
             ],
         )
         if summary.claims or summary.errors or summary.unmet:
-            summary.statuses.add(Report((file,)).exit_status(allow))
+            status = Report((file,)).exit_status(allow)
+            summary.statuses.add(status)
+            built_in = library.path_of(derivation.name) == Path(derivation.path)
+            name = derivation.name if built_in else derivation.path
+            summary.rows.append((status, name, summary.painted_counts()))
         return summary
 
     @classmethod
@@ -81,6 +90,13 @@ class Summary:
         ]
         return counts + [(words, style) for number, words, style in others if number]
 
+    def painted_counts(self) -> str:
+        return ", ".join(paint(words, style) for words, style in self.counts())
+
+
+def _short(position: Position) -> str:
+    return place(replace(position, path=Path(position.path).name))
+
 
 def tally(file: FileReport) -> str:
     """One sentence on a document's verdicts."""
@@ -93,13 +109,17 @@ def summary_text(summary: Summary, verbose: bool = False) -> str:
     lines = []
     if summary.definitions:
         names = [f"${name}$ ({where})" for where, name in summary.definitions]
-        lines.append(f"Read as definitions, not as claims: {_listed(names, verbose)}.")
-    if conditions := list(dict.fromkeys(summary.conditions)):
-        lines.append(f"Some proofs hold provided that {_listed(conditions, verbose)}.")
+        lines.append(f"Read as definitions, not as claims: {'; '.join(names)}.")
+    first_places = {text: where for where, text in reversed(summary.conditions)}
+    texts = dict.fromkeys(text for _, text in summary.conditions)
+    if conditions := [f"{text} ({first_places[text]})" for text in texts]:
+        shown = conditions if verbose else conditions[:_CONDITIONS]
+        rest = f"; and {len(conditions) - len(shown)} more" * (shown != conditions)
+        lines.append(f"Some proofs hold provided that {'; '.join(shown)}{rest}.")
     if summary.on_premises:
         steps = counted(summary.on_premises, "step")
         lines.append(f"Proved from a premise or the left side of an arrow: {steps}.")
-    if (conditions or summary.on_premises) and not verbose:
+    if (len(conditions) > _CONDITIONS or summary.on_premises) and not verbose:
         lines[-1] += " Add -v to see which."
     if summary.inline_formulas:
         lines.append(
@@ -108,12 +128,25 @@ def summary_text(summary: Summary, verbose: bool = False) -> str:
     if not summary.claims and not summary.errors:
         lines.append("Only relations in displayed formulas are claims.")
     total = f"{counted(summary.claims, 'claim')} in {counted(summary.files, 'file')}"
-    counts = ", ".join(paint(words, style) for words, style in summary.counts())
+    counts = summary.painted_counts()
     last = paint(total, "bold") + f": {counts}" * bool(counts)
-    return "\n".join([*(paint(plain(line), "dim") for line in lines), last])
+    notes = [
+        row for line in lines for row in wrapped(paint(plain(line), "dim"), terminal_width(), 2)
+    ]
+    return "\n".join([*_table(summary, verbose), *notes, last])
 
 
-def _listed(items: Sequence[str], every: bool) -> str:
-    if every or len(items) <= _LISTED:
-        return "; ".join(items)
-    return "; ".join(items[:_LISTED]) + f"; and {len(items) - _LISTED} more"
+def _table(summary: Summary, verbose: bool) -> list[str]:
+    """A line for each file. In a large collection, only for those that need attention."""
+    every = verbose or len(summary.rows) <= _FILES
+    rows = [row for row in summary.rows if every or row[0]]
+    if summary.files < 2 or not rows:
+        return []
+    width = max(cells(paint(name)) for _, name, _ in rows)
+    return [
+        *(
+            f"{paint(*_MARKS[status])} {padded(paint(name), width)}  {counts}"
+            for status, name, counts in rows
+        ),
+        "",
+    ]

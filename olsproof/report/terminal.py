@@ -41,9 +41,12 @@ def terminal_width() -> int:
 
 def cells(text: str) -> int:
     """The columns that text takes up; an accent takes none."""
+    bare = click.unstyle(text)
+    if bare.isascii():
+        return len(bare)
     from rich.cells import cell_len
 
-    return cell_len(click.unstyle(text))
+    return cell_len(bare)
 
 
 def padded(text: str, width: int) -> str:

@@ -11,7 +11,14 @@ from olsproof.report.maths.unicode import to_unicode
 from olsproof.report.matrices import counterexample_lines
 from olsproof.report.messages import counted, plain
 from olsproof.report.terminal import MAX_WIDTH, cells, indented, paint
-from olsproof.report.wording import declarations, names_in, provisos, step_latex, verdict_words
+from olsproof.report.wording import (
+    declarations,
+    names_in,
+    provisos,
+    reason_words,
+    step_latex,
+    verdict_words,
+)
 from olsproof.verdicts import FileReport, Repair, Result
 
 
@@ -63,12 +70,11 @@ def _finding_lines(finding: Finding) -> list[str]:
     head = paint(verdict_words(result), verdict_style(result))
     details = [step_text(result.step)] * bool(result.step.latex) + detail_lines(result)
     for echo in finding.echoes:
-        details.append(
-            f"the same line also breaks the next step, at {paint(place(echo.step.position))}"
-        )
+        where = place(echo.step.position)
+        details.append(paint(f"the same line also breaks the next step, at {where}", "dim"))
     if finding.blocked:
         details.append(f"this also leaves {counted(len(finding.blocked), 'later step')} unchecked")
-    return [head + f": {plain(result.reason)}" * bool(result.reason), *indented(details, 4)]
+    return [head + plain(reason_words(result)), *indented(details, 4)]
 
 
 def detail_lines(result: Result) -> list[str]:

@@ -10,7 +10,7 @@ from olsproof.language.algebra import Named, Written
 from olsproof.language.derivation import Step
 from olsproof.language.latex import latex
 from olsproof.language.nodes import Domain, Node, Variable
-from olsproof.verdicts import Binding, Result, Value, Verdict
+from olsproof.verdicts import BY_COUNTEREXAMPLE, Binding, Result, Value, Verdict
 
 MARKS = {
     Verdict.PROVED: "✓",
@@ -52,6 +52,13 @@ def verdict_words(result: Result) -> str:
     return f"{result.verdict}, as expected" if result.expected else result.verdict.value
 
 
+def reason_words(result: Result) -> str:
+    """What follows the verdict, colon included."""
+    if result.echoes:
+        return ": the line above breaks this step as well"
+    return "" if result.reason in ("", BY_COUNTEREXAMPLE) else f": {result.reason}"
+
+
 def provisos(result: Result) -> list[Remark]:
     """What a reader must know so as not to take the verdict for more than it says."""
     step = result.step
@@ -91,13 +98,18 @@ def _range(variable: Variable) -> str:
 
 def names_in(nodes: Sequence[Node]) -> tuple[Named, ...]:
     """The uses of definitions in these nodes, and in the definitions themselves."""
+    return tuple(name for name in abbreviations_in(nodes) if not isinstance(name, Written))
+
+
+def abbreviations_in(nodes: Sequence[Node]) -> tuple[Named, ...]:
+    """The same, with the notation that the reader spells out."""
     parts: dict[Node, None] = {}
     stack = list(reversed(nodes))
     while stack:
         if (node := stack.pop()) not in parts:
             parts[node] = None
             stack += reversed(node.args)
-    return tuple(p for p in parts if isinstance(p, Named) and not isinstance(p, Written))
+    return tuple(part for part in parts if isinstance(part, Named))
 
 
 def value_latex(value: Value) -> str:
