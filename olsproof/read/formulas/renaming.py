@@ -51,4 +51,4 @@ def is_displaced(left: Syntax, renames: Renames) -> bool:
     """Whether a model's definition uses a letter that has been given to something else."""
     taken = [new for new in renames.values() if new not in renames]
     base = scripts(left)[0]
-    return any(part in taken for part in (left, *walk(base)))
+    return renamed(left, renames) == left and any(x in taken for x in (left, *walk(base)))
