@@ -7,7 +7,7 @@ from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 
@@ -25,6 +25,11 @@ from olsproof.report.findings import is_surprise
 from olsproof.report.summary import Summary, summary_text
 from olsproof.report.text import file_text, step_text
 from olsproof.verdicts import UNDECIDED, FileReport
+
+if TYPE_CHECKING:
+    from hypothesis.strategies import SearchStrategy
+
+    from olsproof.refute.strategies import Example
 
 ID_LENGTH = 70
 
@@ -57,6 +62,21 @@ def _source(claim: Sequence[Any], assuming: Sequence[Any]) -> api.Name | Derivat
     for relation in assuming:
         builder.assume(*(relation if isinstance(relation, tuple) else (relation,)))
     return builder.claim(*claim).build()
+
+
+def instances(
+    source: api.Name | Derivation, line: int | None = None, *, use: api.Use = ()
+) -> SearchStrategy[Example]:
+    """A Hypothesis strategy of values that satisfy the statements of a derivation.
+
+    They are those in force at its last step, or at the last step up to `line`.
+    """
+    from olsproof.refute import strategies
+
+    derivation = source if isinstance(source, Derivation) else api.load(source, use)
+    if derivation.errors:  # an assumption may be missing
+        raise InputError(derivation.errors[0])
+    return strategies.instances(derivation, line)
 
 
 @dataclass
