@@ -81,9 +81,10 @@ def _advised(
     if not left_is_sound and after and after.verdict is Verdict.PROVED:
         sides.reverse()
     mended = mend(step, goal, names, sides)
+    slipped = mended is not None and mended.relation.rhs is not goal.rhs
     hints = []
     if result.verdict is Verdict.REFUTED and not blamed:
-        hints.append(missing_assumption(goal, granted(step)))
+        hints.append(missing_assumption(goal, granted(step), special=not slipped))
     result = replace(result, repair=mended and mended.repair, hints=tuple(filter(None, hints)))
     if echo is None or (onward := echo.step.relation) is None:
         return [result]

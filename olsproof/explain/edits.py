@@ -14,6 +14,7 @@ from olsproof.language.algebra import Negative, Plus, Power, Quotient, Root, Tim
 from olsproof.language.calculus import Derivative
 from olsproof.language.indexed import Entry, Mean, Sum
 from olsproof.language.nodes import Domain, Identity, Index, Node, Number, Ones, Variable, Zeros
+from olsproof.language.shapes import Shape
 
 Nodes = Iterator[Node]
 ONE, TWO = Number(1), Number(2)
@@ -66,6 +67,8 @@ def number(place: Place, stock: Stock) -> Nodes:
         values = [node.value + 1, node.value - 1, node.value * 2]
         yield from (Number(v) for v in values if v > 1 or (v == 1 and not _scales(place)))
         yield from stock.sizes
+    elif isinstance(node, Times) and isinstance(node.args[0], Number):
+        yield _times(*node.args[1:])
     elif isinstance(node, Zeros) and node.shape.is_square:
         yield Identity(node.shape, "I")
 
@@ -84,6 +87,10 @@ def size(place: Place, stock: Stock) -> Nodes:
         if not isinstance(place.parent, Negative):
             yield from (Plus(node, Negative(less)) for less in (ONE, TWO, *others))
             yield Plus(node, ONE)
+    elif isinstance(node, Identity | Ones) and stock.goal.fault:
+        for n in filter(None, map(al.as_size, stock.sizes)):
+            label = f"{node.label.partition('_')[0] or 'I'}_{n}"
+            yield type(node)(Shape(n, n) if isinstance(node, Identity) else al.column(n), label)
 
 
 def exponent(place: Place, stock: Stock) -> Nodes:
@@ -94,6 +101,8 @@ def exponent(place: Place, stock: Stock) -> Nodes:
                 yield _power(node.base, new)
     elif isinstance(node, Root):
         yield node.operand
+    elif isinstance(node, Transpose) and node.shape.is_square:
+        yield inverse(node.operand)
     elif isinstance(node, Derivative):
         variable = node.variable
         if variable.shape.is_scalar and variable.domain is Domain.POSITIVE:
@@ -115,7 +124,6 @@ def transpose(place: Place, stock: Stock) -> Nodes:
     node = place.node
     if isinstance(node, Transpose):
         yield node.operand
-        yield inverse(node.operand)
     elif isinstance(node, Power) and not node.base.shape.is_scalar:
         yield Transpose(node.base)
     elif not node.shape.is_scalar and not isinstance(place.parent, Transpose):
@@ -129,6 +137,10 @@ def fraction(place: Place, stock: Stock) -> Nodes:
         yield bottom if top is ONE else Quotient(bottom, top)
         yield _times(bottom, top)
         yield top
+    elif isinstance(node, Times):
+        for k, factor in enumerate(node.args):
+            if factor.shape.is_scalar and not isinstance(factor, Quotient):
+                yield _divided(_times(*node.args[:k], *node.args[k + 1 :]), factor)
 
 
 def dropped(place: Place, stock: Stock) -> Nodes:
@@ -150,6 +162,7 @@ def order(place: Place, stock: Stock) -> Nodes:
             if isinstance(args[j], Transpose) != isinstance(args[k], Transpose):
                 left, right = _transposed(args[j]), _transposed(args[k])
                 yield al.product(*args[:j], left, *args[j + 1 : k], right, *args[k + 1 :])
+                yield al.product(*args[:j], right, *args[j + 1 : k], left, *args[k + 1 :])
         if len(spots) > 3:
             yield al.product(*args[: spots[0]], *reversed(args[spots[0] :]))
     elif isinstance(node, pr.FisherF | pr.Covariance) and len(args) == 2:
@@ -166,8 +179,17 @@ def constant(place: Place, stock: Stock) -> Nodes:
     node = place.node
     if _gains_scalars(place):
         for factor in (TWO, *stock.sizes):
-            yield _times(factor, node)
-            yield _divided(node, factor)
+            yield from _scaled(node, factor)
+
+
+def _scaled(node: Node, factor: Node) -> Nodes:
+    """The term times and over the factor, unless it has that factor and another edit does better."""
+    factors = _factors(node)
+    numbers = isinstance(factors[0], Number)
+    base = factor.base if isinstance(factor, Power) else factor
+    if base not in factors and factor not in factors and not (numbers and factor is TWO):
+        yield _times(*factors[:numbers], factor, *factors[numbers:])
+        yield _divided(node, factor)
 
 
 def _gains_scalars(place: Place) -> bool:
@@ -191,13 +213,8 @@ def symbol(place: Place, stock: Stock) -> Nodes:
             for index in place.indices:
                 if isinstance(position, Index) and index.size == position.size:
                     yield Entry(*node.args[:k], index, *node.args[k + 1 :])
-        if node.base.shape.is_column:
-            yield Mean(node.base)
     elif isinstance(node, Mean):
-        like = [s for s in stock.columns if s.shape == node.operand.shape]
-        yield from map(Mean, like)
-        indices = [index for index in place.indices if index.size == node.operand.shape.rows]
-        yield from (Entry(s, index) for s in (node.operand, *like) for index in indices)
+        yield from (Mean(s) for s in stock.columns if s.shape == node.operand.shape)
     elif isinstance(node, Derivative) and isinstance(node.respect, Variable):
         others = (v for v in node.body.variables if v.domain is not Domain.NATURAL)
         yield from (Derivative(node.body, other) for other in others)
@@ -207,10 +224,44 @@ def symbol(place: Place, stock: Stock) -> Nodes:
         yield from (s for s in kin if s.shape == node.shape or (loose and not s.shape.is_scalar))
 
 
+def bar(place: Place, stock: Stock) -> Nodes:
+    node = place.node
+    if isinstance(node, Entry) and node.base.shape.is_column:
+        yield Mean(node.base)
+    elif isinstance(node, Mean):
+        like = [s for s in stock.columns if s.shape == node.operand.shape]
+        indices = [index for index in place.indices if index.size == node.operand.shape.rows]
+        yield from (Entry(s, index) for s in (node.operand, *like) for index in indices)
+
+
+def law(place: Place, stock: Stock) -> Nodes:
+    if isinstance(place.node, pr.Normal) and place.node.shape.is_scalar:
+        yield from map(pr.StudentT, _freedoms(stock))
+    elif isinstance(place.node, pr.StudentT):
+        yield pr.Normal(Number(0), ONE)
+
+
+def _freedoms(stock: Stock) -> list[Node]:
+    lost = (ONE, TWO, *stock.sizes)
+    return [Plus(n, Negative(k)) for n in stock.sizes for k in lost if k is not n]
+
+
+def wide_power(place: Place, stock: Stock) -> Nodes:
+    node, args = place.node, place.node.args
+    if isinstance(node, Times):
+        for j, k in combinations(range(min(len(args), 8)), 2):
+            run = Times(*args[j : k + 1])
+            if not args[j].shape.is_scalar and not args[k].shape.is_scalar and run.shape.is_square:
+                yield _times(*args[:j], inverse(run), *args[k + 1 :])
+    elif is_symbol(node) and node.shape.is_scalar and _takes_power(place):
+        yield from (Power(node, n) for n in stock.sizes if n is not node)
+
+
 def matrix(place: Place, stock: Stock) -> Nodes:
     node = place.node
     factors = _factors(node)
-    if not place.is_term or isinstance(node, Zeros) or all(f.shape.is_scalar for f in factors):
+    scalars = all(f.shape.is_scalar for f in factors) and not stock.misshapen
+    if not place.is_term or isinstance(node, Zeros | Identity) or scalars:
         return
     for k in range(len(factors) + 1):
         before = [f.shape.columns for f in factors[:k] if not f.shape.is_scalar][-1:]
@@ -218,11 +269,7 @@ def matrix(place: Place, stock: Stock) -> Nodes:
         if k == len(factors) or not factors[k].shape.is_scalar:
             for new in stock.matrices:
                 if before in ([], [new.shape.rows]) and after in ([], [new.shape.columns]):
-                    yield (
-                        new
-                        if isinstance(node, Identity)
-                        else _times(*factors[:k], new, *factors[k:])
-                    )
+                    yield _times(*factors[:k], new, *factors[k:])
 
 
 def brackets(place: Place, stock: Stock) -> Nodes:
@@ -267,13 +314,10 @@ def _taking_in(term: Node, after: Node) -> Nodes:
 def scalar(place: Place, stock: Stock) -> Nodes:
     node = place.node
     if _gains_scalars(place):
-        freedoms = [
-            Plus(n, Negative(k)) for n in stock.sizes for k in (ONE, *stock.sizes) if k is not n
-        ]
+        freedoms = _freedoms(stock)
         squares = [Power(s, TWO) for s in stock.scalars if isinstance(s, Variable)]
         for factor in (*squares, *stock.scalars, *(freedoms if place.parent is None else ())):
-            yield _times(factor, node)
-            yield _divided(node, factor)
+            yield from _scaled(node, factor)
 
 
 def operation(place: Place, stock: Stock) -> Nodes:
@@ -327,6 +371,9 @@ SLIPS = (
     Slip(brackets, "the brackets"),
     Slip(symbol, "another symbol"),
     Slip(matrix, "a missing factor"),
+    Slip(bar, "a mean for an entry, or an entry for a mean"),
+    Slip(wide_power, "a power or an inverse"),
+    Slip(law, "the law"),
     Slip(dropped, "a stray factor or term"),
     Slip(operation, "an operation"),
     Slip(scalar, "a missing factor"),

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from itertools import combinations, islice
+from itertools import chain, combinations, islice
 
 from olsproof.explain.repairs import provable
 from olsproof.language import algebra as al
@@ -29,9 +29,15 @@ MAX_TRIED = 12
 Standard = tuple[str, Relation]  # what to call it, and what it says
 
 
-def missing_assumption(goal: Relation, assumptions: tuple[Relation, ...]) -> str | None:
-    """A message that names the weakest one that was found to make the step provable."""
-    new = (pair for pair in _standard(goal, assumptions) if pair[1] not in assumptions)
+def missing_assumption(
+    goal: Relation, assumptions: tuple[Relation, ...], special: bool
+) -> str | None:
+    """A message that names the weakest one that was found to make the step provable.
+
+    A `special` design makes whole terms vanish, and so would also excuse a mere slip in them.
+    """
+    standard = chain(_standard(goal, assumptions), _of_special_designs(goal) if special else ())
+    new = (pair for pair in standard if pair[1] not in assumptions)
     for name, relation in islice(new, MAX_TRIED):
         restates = (relation.sign, relation.lhs) == (goal.sign, goal.lhs)
         if not relation.fault and not restates and provable(goal, (*assumptions, relation)):
@@ -116,12 +122,13 @@ def _of_design(goal: Relation, assumptions: tuple[Relation, ...]) -> Iterator[St
             )
             ones = Ones(al.column(matrix.shape.rows))
             yield "an intercept among the columns", _equal(al.Times(matrix, weights), ones)
-    for first, second in combinations(matrices, 2):
-        if first.shape.rows == second.shape.rows and not first.shape.is_square:
-            yield "orthogonal regressors", _zero(al.Times(al.Transpose(first), second))
-    for matrix in matrices:
-        if matrix.shape.is_square:
-            yield "idempotence", _equal(al.Times(matrix, matrix), matrix)
+
+
+def _of_special_designs(goal: Relation) -> Iterator[Standard]:
+    fixed = [v for v in goal.variables if not v.random]
+    tall = [v for v in fixed if not (v.shape.is_column or v.shape.is_row or v.shape.is_square)]
+    for first, second in combinations(tall, 2):
+        yield "orthogonal regressors", _zero(al.Times(al.Transpose(first), second))
     for node in goal.walk():
         if isinstance(node, Mean) and node.operand in fixed:
             yield "centred data", _zero(node)

@@ -53,27 +53,29 @@ class Notation:
     def __init__(self, printed_and_written: Sequence[tuple[str, str]]) -> None:
         self.spellings: dict[str, str] = {}
         for printed, written in printed_and_written:
-            self._learn(atoms_of(printed), atoms_of(written), written)
+            self._learn(atoms_of(printed), atoms_of(written), printed, written)
 
-    def _learn(self, printed: Row, written: Row, text: str) -> None:
+    def _learn(self, printed: Row, written: Row, source: str, text: str) -> None:
         for k, atom in _aligned(printed, written).items():
             ours = printed.atoms[k]
             if _alike(ours, atom):
                 for rows in zip(ours.rows, atom.rows, strict=True):
-                    self._learn(*rows, text)
+                    self._learn(*rows, source, text)
             if ours.key == atom.key or not (ours.rows or atom.rows):
-                self.spellings.setdefault(ours.signature, text[atom.start : atom.end])
+                self.spellings.setdefault(
+                    source[ours.start : ours.end], text[atom.start : atom.end]
+                )
 
     def spelled(self, printed: str) -> str:
-        return _patched(printed, list(self._respellings(atoms_of(printed).atoms)))
+        return _patched(printed, list(self._respellings(atoms_of(printed).atoms, printed)))
 
-    def _respellings(self, atoms: Sequence[Atom]) -> Iterator[Patch]:
+    def _respellings(self, atoms: Sequence[Atom], printed: str) -> Iterator[Patch]:
         for atom in atoms:
-            if atom.signature in self.spellings:
-                yield atom.start, atom.end, self.spellings[atom.signature]
+            if spelling := self.spellings.get(printed[atom.start : atom.end]):
+                yield atom.start, atom.end, spelling
             else:
                 for row in atom.rows:
-                    yield from self._respellings(row.atoms)
+                    yield from self._respellings(row.atoms, printed)
 
     def merged(self, old: str, new: str, written: str) -> str:
         """`written` with the change that turns `old` into `new`."""

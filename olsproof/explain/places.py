@@ -35,8 +35,10 @@ class Place:
 def _open_arguments(node: Node) -> range:
     """The arguments that are written out in the step, and are formulas in their own right."""
     match node:
-        case al.Named() | Entry() | Mean() | At():
+        case al.Named() | At():
             return range(0)
+        case Entry() | Mean():
+            return range(not is_symbol(node.args[0]))
         case Iterated() | Table() | Derivative() | Optimum() | Conditional() | al.Power():
             return range(1)
         case Moment():
@@ -78,6 +80,8 @@ class Stock:
         bases = (n.args[0] if isinstance(n, Entry | Mean) else n for n in self.written)
         own = (node for node in bases if is_symbol(node) and not node.indices)
         self.symbols = merged([own, goal.variables, context])[:MAX_SYMBOLS]
+        spread = (isinstance(node, al.Plus) and node.broadcasts for node in self.written)
+        self.misshapen = goal.fault is not None or any(spread)  # so an edit may change a shape
 
     @cached_property
     def sizes(self) -> tuple[Node, ...]:
@@ -99,8 +103,9 @@ class Stock:
         powers = (n for n in self.written if isinstance(n, al.Power) and not n.shape.is_scalar)
         inverses = (inverse(s) for s in named if s.shape.is_square)
         tall = (s for s in named if not s.shape.is_square and not s.shape.is_column)
-        grams = (inverse(al.Times(al.Transpose(s), s)) for s in tall)
-        return merged([named, map(al.Transpose, named), powers, inverses, grams])
+        grams = [al.Times(al.Transpose(s), s) for s in tall]
+        transposes = map(al.Transpose, named)
+        return merged([named, transposes, powers, inverses, map(inverse, grams), grams])
 
 
 def inverse(node: Node) -> Node:

@@ -12,10 +12,11 @@ from olsproof.checker import check_step, proves
 from olsproof.explain.notation import Notation
 from olsproof.explain.places import Stock
 from olsproof.explain.variants import LEFT, Variant, is_trivial, variants
+from olsproof.language.algebra import Times
 from olsproof.language.derivation import Side, Step
 from olsproof.language.latex import latex
-from olsproof.language.nodes import Node
-from olsproof.language.relations import Relation
+from olsproof.language.nodes import Node, Zeros
+from olsproof.language.relations import Relation, Sign
 from olsproof.read.formulas.vocabulary import SIMPLE
 from olsproof.read.source import Token
 from olsproof.read.tokens import tokenize
@@ -45,12 +46,28 @@ def mend(step: Step, goal: Relation, names: Sequence[Node], sides: Sequence[int]
         for variant in islice(variants(goal, Stock(goal, names), sides), MAX_SCREENS)
         if screen(variant.relation, assumptions) and not is_trivial(variant.relation, goal)
     )
-    for variant in islice(screened, MAX_PROOFS):
+    for variant in islice(_empty_last(screened, assumptions, len(sides) > 1), MAX_PROOFS):
         if proves(variant.relation, assumptions):
             for mended in _spellings(step, goal, variant):
                 if holds(step, mended.relation) and not is_trivial(mended.relation, goal):
                     return mended
     return None
+
+
+def _empty_last(
+    found: Iterator[Variant], assumptions: tuple[Relation, ...], has_choice: bool
+) -> Iterator[Variant]:
+    """Where one side is 0 by mistake, making a factor of the other 0 as well mends nothing."""
+    put_off = []
+    for variant in found:
+        sides = variant.relation.args[:2]
+        edited = sides[variant.side or LEFT]
+        products = has_choice and all(isinstance(side, Times) for side in sides)
+        if products and screen(Relation(Sign.EQ, edited, Zeros(edited.shape)), assumptions):
+            put_off.append(variant)
+        else:
+            yield variant
+    yield from put_off
 
 
 def provable(goal: Relation, assumptions: tuple[Relation, ...]) -> bool:

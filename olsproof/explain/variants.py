@@ -9,9 +9,9 @@ from typing import NamedTuple
 from olsproof.explain.edits import SLIPS, Slip
 from olsproof.explain.places import Path, Place, Stock, places, put
 from olsproof.language import algebra as al
-from olsproof.language.nodes import Node
+from olsproof.language.nodes import Node, Number
 from olsproof.language.probability import Moment
-from olsproof.language.relations import Relation, Sign
+from olsproof.language.relations import LOEWNER, ORDERS, Relation, Sign
 
 LEFT, RIGHT = 0, 1
 MAX_PLACES = 120
@@ -91,7 +91,7 @@ def _nested(first: Path, second: Path) -> bool:
 def _undone(slip: Slip, place: Place, stock: Stock) -> Iterator[Node]:
     old = place.node
     for new in slip.undo(place, stock):
-        if new is not old and not new.fault and (stock.goal.fault or new.shape == old.shape):
+        if new is not old and not new.fault and (stock.misshapen or new.shape == old.shape):
             yield new
 
 
@@ -136,7 +136,16 @@ def is_trivial(edited: Relation, goal: Relation) -> bool:
         return True
     if edited.sign is Sign.PERP and goal.random and not (edited.lhs.random and edited.rhs.random):
         return True
+    if edited.sign is goal.sign and goal.sign in (*ORDERS, *LOEWNER) and _by_signs(edited, goal):
+        return True
     return _idle_parts(edited) > _idle_parts(goal)
+
+
+def _by_signs(edited: Relation, goal: Relation) -> bool:
+    """Whether an inequality was won by negating its smaller side, or by squaring against 0."""
+    (greater, smaller), (was_greater, was_smaller) = edited.greater_first, goal.greater_first
+    squared = isinstance(greater, al.Power | al.Abs) and greater.args[0] is was_greater
+    return smaller is al.Negative(was_smaller) or (squared and not smaller.variables)
 
 
 def _unordered(node: Node) -> Hashable:
@@ -147,6 +156,8 @@ def _unordered(node: Node) -> Hashable:
         scalars = frozenset(_unordered(arg) for arg in node.args if arg.shape.is_scalar)
         others = tuple(_unordered(arg) for arg in node.args if not arg.shape.is_scalar)
         return al.Times, len(node.args), scalars, others
+    if isinstance(node, al.Power) and node.exponent is Number(2):
+        return _unordered(al.Times(node.base, node.base))
     if isinstance(node, al.Named) or not node.args:
         return node
     return type(node), node.data, tuple(map(_unordered, node.args))
