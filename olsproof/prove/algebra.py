@@ -210,7 +210,10 @@ class Algebra(Part):
                 self._open.remove(key)
             # Rules can lead back to the same scalar: x' S x = -x' S x for a skew S.
             atom = self.field.by_key.get(key)
-            if atom is None or not self.field.atoms_of(value, atom.bit):
+            if atom is None:
+                return value
+            if not self.field.atoms_of(value, atom.bit):
+                self.theory.equations.solve(atom.value - value, atom)
                 return value
             if self.theory.equations.solve(atom.value - value, atom):
                 return atom.value

@@ -146,7 +146,12 @@ class Definiteness(Part):
             return False
         words = (single[0], transposed(single[0])) if either_side else (single[0],)
         full = any(map(inverses.is_injective, words))
-        return full and (root.metric is None or inverses.is_invertible(root.metric))
+        if not full or root.metric is None:
+            return full
+        lone = root.metric.single
+        if lone and len(lone[0]) == 1:
+            return inverses.is_injective(lone[0])
+        return inverses.is_invertible(root.metric)
 
     def sign_of(self, atom: Atom) -> int:
         """Of an inner product, a trace or a determinant."""

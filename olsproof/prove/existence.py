@@ -11,6 +11,7 @@ from olsproof.language.nodes import Node
 from olsproof.language.substitution import substitute
 from olsproof.prove.memory import Part, remembered
 from olsproof.prove.positions import literal_values
+from olsproof.prove.signs import EARNEST, MODEST
 from olsproof.prove.signsets import ANY, NEGATIVE, NONNEGATIVE, NONZERO, POSITIVE, ZERO, within
 from olsproof.prove.words import Matrix
 from olsproof.prove.work import Stuck
@@ -48,7 +49,7 @@ class Existence(Part):
             self.learn(node, granted)
             self._learnt[node] = granted
         value = self.theory.normal.matrix(node)
-        if not within(granted, signs) and not self.holds(value, signs):
+        if not within(granted, signs) and not self.has_sign(node, signs, MODEST):
             raise Stuck("a divisor, inverse, root or logarithm that may not exist")
         return value
 
@@ -62,15 +63,24 @@ class Existence(Part):
         value = theory.normal.matrix(node)
         if value.shape.is_scalar:
             theory.signs.learn(theory.algebra.scalar(value), signs)
+            theory.signs.hint(theory.algebra.scalar(value), node)
         elif not signs & NEGATIVE:
             theory.definiteness.assume(value, strict=not signs & ZERO)
         else:
             theory.inverses.inverse(value)
 
-    def holds(self, value: Matrix, signs: int) -> bool:
+    def has_sign(self, node: Node, signs: int, steps: int = EARNEST) -> bool:
         theory = self.theory
-        if value.shape.is_scalar:
-            return theory.signs.holds(theory.algebra.scalar(value), signs)
+        if not node.shape.is_scalar:
+            return self.holds(theory.normal.matrix(node), signs)
+        known = theory.written.sign(node)
+        value = theory.normal.scalar(node)
+        theory.signs.learn(value, known)
+        return within(known, signs) or theory.signs.holds(value, signs, steps)
+
+    def holds(self, value: Matrix, signs: int) -> bool:
+        """Of a square matrix."""
+        theory = self.theory
         if signs == NONZERO:
             return theory.inverses.is_invertible(value)
         definiteness = theory.definiteness

@@ -40,14 +40,15 @@ def _holds(theory: Theory, goal: Relation) -> bool:
     if sign in (Sign.PERP, Sign.SIM, Sign.IID):
         return _is_assumed(theory, goal) or _is_distributed(theory, goal)
     theory.cite(Rule.SIGNS)
-    value = theory.normal.matrix(difference(*goal.greater_first))
-    signs = POSITIVE if sign in STRICT else NONNEGATIVE
+    excess = difference(*goal.greater_first)
+    signs = NONZERO if sign is Sign.NE else POSITIVE if sign in STRICT else NONNEGATIVE
+    if excess.shape.is_scalar:
+        return theory.existence.has_sign(excess, signs)
+    value = theory.normal.matrix(excess)
     if sign in LOEWNER:
         return theory.existence.holds(value, signs)
     if sign in ORDERS:
         return all(theory.signs.holds(entry, signs) for entry in theory.entries.general(value))
-    if value.shape.is_scalar:
-        return theory.signs.holds(theory.algebra.scalar(value), NONZERO)
     return theory.signs.holds(theory.algebra.inner(value, value), POSITIVE)
 
 

@@ -40,7 +40,9 @@ class Inequalities(Part):
             if effort.deep:
                 yield from self._inner_products(polynomial, less)
             return
-        yield from self._minus_bounds(polynomial, atoms, less._replace(deep=False))
+        small = len(polynomial.top) <= 8
+        if small or not effort.deep:
+            yield from self._minus_bounds(polynomial, atoms, less._replace(deep=False))
         if not effort.deep:
             return
         yield self._by_coefficients(polynomial, less)
@@ -49,8 +51,13 @@ class Inequalities(Part):
                 yield self._squared(polynomial, atom, less)
         yield from self._inner_products(polynomial, less)
         yield from self._tangents(polynomial, atoms, less)
-        for atom in reversed(atoms):
-            yield self._completed_square(polynomial, atom, less)
+        degrees = polynomial.top.degrees()
+        squared = [atom for atom in reversed(atoms) if degrees[atom.number] == 2]
+        squared.sort(key=lambda atom: is_one_sided(self.theory.signs.of_atom(atom)))
+        for atom in squared[:2]:
+            yield self._completed_square(
+                polynomial, atom, less._replace(depth=min(effort.depth, 3))
+            )
         if len(atoms) == 1:
             yield self._without_roots(polynomial, atoms[0])
         if effort.depth > 2:
@@ -98,7 +105,7 @@ class Inequalities(Part):
         if is_one_sided(plus(first, second)) or not (is_one_sided(first) or is_one_sided(second)):
             return plus(first, second)
         excess = signs.sign(
-            plain * plain - scaled * scaled, effort._replace(depth=effort.depth + 1)
+            plain * plain - scaled * scaled, effort._replace(depth=min(effort.depth + 1, 3))
         )
         larger = first if within(excess, NONNEGATIVE) else second
         if excess == ZERO and is_one_sided(plus(first, negated(second))):

@@ -70,6 +70,9 @@ class Moments(Part):
         live = theory.algebra.sources(term) - given
         if not live:
             return term
+        below = self.field.sources(random.denominator) - given
+        if any(dependence.is_normal(frozenset([source]), given) for source in below):
+            raise Stuck("a mean that may not exist, since a normal quantity divides")
         if word and all(letter.sources <= given for letter in word):
             return Matrix(shape, {word: self.field.one}) * self.scalar(random, given)
         if not word and shape != SCALAR:
@@ -120,10 +123,7 @@ class Moments(Part):
         return None
 
     def _unknown(self, word: Word, monomial: Monomial, random: Scalar, given: Sources) -> Matrix:
-        theory, algebra = self.theory, self.theory.algebra
-        below = self.field.sources(random.denominator) - given
-        if any(theory.dependence.is_normal(frozenset([source]), given) for source in below):
-            raise Stuck("a mean that may not exist, since a normal quantity divides")
+        algebra = self.theory.algebra
         if word:
             return self._unknown_matrix(word, random, given)
         products = [atom for atom in monomial if atom.kind in (Kind.WORD, Kind.TRACE)]

@@ -10,7 +10,7 @@ from olsproof.language import calculus, indexed, nodes, probability
 from olsproof.language.algebra import as_rational, as_size
 from olsproof.language.nodes import Domain, Index, Node, Variable
 from olsproof.language.relations import Relation
-from olsproof.language.shapes import ONE, Shape, Size
+from olsproof.language.shapes import Shape, Size
 from olsproof.language.substitution import substitute
 from olsproof.prove.blocks import is_literal
 from olsproof.prove.citations import Rule, Theorem
@@ -220,13 +220,12 @@ class Normal(Part):
         theory.cite(Rule.SUMS)
         if is_literal(node.index.size):
             return Matrix.sum(node.shape, map(self.matrix, self._written_out(node)))
-        term = body = self.matrix(node.body)
+        term = self.matrix(node.body)
         for guard in node.guards:
             term *= theory.positions.indicator(guard)
         total = theory.sums.total(term, node.index)
         if node.shape.is_scalar:
-            # With guards the sum may be empty, so a positive term does not make it positive.
-            theory.signs.hint(algebra.scalar(total), algebra.scalar(body), empty=bool(node.guards))
+            theory.signs.hint(algebra.scalar(total), node)
         return total
 
     def _table(self, node: indexed.Table) -> Matrix:
@@ -259,10 +258,8 @@ class Normal(Part):
         operands, given = list(map(self.matrix, node.operands)), conditioning(node.given)
         if isinstance(node, probability.Expectation):
             value = theory.moments.expect(operands[0], given)
-            if node.shape.is_scalar:
-                theory.signs.hint(algebra.scalar(value), algebra.scalar(operands[0]))
-            return value
-        value = theory.moments.covariance(operands[0], operands[1], given)
-        if node.shape == Shape(ONE, ONE) and node.operands[0] is node.operands[1]:
-            theory.signs.hint(algebra.scalar(value))
+        else:
+            value = theory.moments.covariance(operands[0], operands[1], given)
+        if node.shape.is_scalar:
+            theory.signs.hint(algebra.scalar(value), node)
         return value

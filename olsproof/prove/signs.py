@@ -10,7 +10,7 @@ from contextlib import suppress
 from itertools import product
 from typing import TYPE_CHECKING, NamedTuple
 
-from olsproof.language.nodes import Index
+from olsproof.language.nodes import Index, Node
 from olsproof.prove.citations import Citation
 from olsproof.prove.entries import is_fixed
 from olsproof.prove.field import Atom, Kind, Scalar
@@ -60,6 +60,8 @@ GLANCE = Effort(0)
 QUICK = Effort(3, strict=True)
 DEEP = Effort(4, deep=True)
 
+MODEST, EARNEST = 30, 500  # how many polynomials one search may examine
+
 
 class Signs(Part):
     def __init__(self, theory: Theory) -> None:
@@ -69,9 +71,10 @@ class Signs(Part):
         self._seen: set[Hashable] = set()
         self._universal: list[tuple[Scalar, int, list[Index]]] = []
         self._declared: dict[Atom, int] = {}
-        self._hints: list[tuple[Scalar, Scalar | None, int]] = []
+        self._hints: dict[Node | Scalar, Scalar] = {}
         self._irreducible: dict[str, int] = {}
         self._digested = 0
+        self._steps: int | None = None  # left in the search under way
         self._found: dict[Hashable, tuple[int, set[Citation]]] = {}
 
     def forget(self) -> None:
@@ -99,9 +102,9 @@ class Signs(Part):
     def speaks_of_entries(self) -> bool:
         return bool(self._universal)
 
-    def hint(self, total: Scalar, term: Scalar | None = None, empty: bool = False) -> None:
-        """A sum or a mean of `term`, or of squares. Its sign is worked out only if it is needed."""
-        self._hints.append((total, term, ZERO if empty else 0))
+    def hint(self, value: Scalar, source: Node | Scalar) -> None:
+        """A value has the sign of a formula, or is the mean of a scalar. Used only if needed."""
+        self._hints.setdefault(source, value)
 
     def pass_on(self, atom: Atom, value: Scalar) -> None:
         """An atom is about to be replaced by its value."""
@@ -115,15 +118,23 @@ class Signs(Part):
     def is_positive(self, scalar: Scalar) -> bool:
         return self.sign(scalar) == POSITIVE
 
-    def holds(self, scalar: Scalar, allowed: int) -> bool:
-        """Search in earnest."""
+    def holds(self, scalar: Scalar, allowed: int, steps: int = EARNEST) -> bool:
         effort = DEEP._replace(side=allowed != NONZERO, strict=not allowed & ZERO)
-        return within(self.sign(scalar, effort), allowed)
+        return within(self.sign(scalar, effort, steps), allowed)
 
-    def sign(self, scalar: Scalar, effort: Effort = QUICK) -> int:
+    def sign(self, scalar: Scalar, effort: Effort = QUICK, steps: int = MODEST) -> int:
         scalar = self.theory.equations.simplify(scalar)
         if (number := scalar.rational) is not None:
             return of_number(number)
+        if self._steps is not None:
+            return self._by_factors(scalar, effort)
+        self._steps = steps
+        try:
+            return self._by_factors(scalar, effort)
+        finally:
+            self._steps = None
+
+    def _by_factors(self, scalar: Scalar, effort: Effort) -> int:
         self._prepare(scalar)
         constant, factors = self.field.factors(scalar)
         signs, open_part, open_count = of_number(constant), self.field.one, 0
@@ -149,21 +160,47 @@ class Signs(Part):
         signs &= self._termwise(polynomial)
         if effort.is_met(signs) or not effort.depth:
             return signs
-        if effort.deep and self._hints:
+        if effort.depth == DEEP.depth and self._hints:
             self._follow_hints(polynomial)
-            return self._of_polynomial(polynomial, effort)
+            signs &= self._irreducible.get(polynomial.key, ANY)
+            if effort.is_met(signs):
+                return signs
         theory, key = self.theory, (polynomial.key, effort)
-        if key not in self._found:
-            theory.spend(20)
-            with theory.citing() as cited:
-                for found in theory.inequalities.search(polynomial, effort):
-                    signs &= found
-                    if effort.is_met(signs):
-                        break
-            self._found[key] = signs, {*cited} if signs != ANY else set()
-        signs, cited_before = self._found[key]
-        theory.cite(*cited_before)
+        if key in self._found:
+            theory.cite(*self._found[key][1])
+            return self._found[key][0]
+        if self._is_spent() or self._swings(polynomial):
+            return signs
+        cost = 1 + len(polynomial.top) // 16
+        theory.spend(20 * cost)
+        self._steps = self._steps and self._steps - cost
+        with theory.citing() as cited:
+            for found in theory.inequalities.search(polynomial, effort):
+                signs &= found
+                if effort.is_met(signs) or self._is_spent():
+                    break
+        cited = cited if signs != ANY else set()
+        if effort.is_met(signs) or not self._is_spent():
+            self._found[key] = signs, cited
+        theory.cite(*cited)
         return signs
+
+    def _is_spent(self) -> bool:
+        return self._steps is not None and self._steps <= 0
+
+    def _swings(self, polynomial: Scalar) -> bool:
+        """Whether it is of odd degree in a number that nothing restricts: no search can succeed."""
+        restricted = 0
+        for bound, _ in self.bounds:
+            restricted |= bound.mask
+        atoms, degrees = self.field.atoms_of(polynomial), polynomial.top.degrees()
+        for atom in atoms:
+            restricted |= atom.inner
+        return any(
+            degrees[atom.number] % 2 and self.of_atom(atom) & NONZERO == NONZERO
+            for atom in atoms
+            if atom.kind in (Kind.VARIABLE, Kind.MOMENT) and not atom.bit & restricted
+        )
 
     def _termwise(self, polynomial: Scalar) -> int:
         atoms = [(a.number, self.of_atom(a)) for a in self.field.atoms_of(polynomial)]
@@ -228,11 +265,15 @@ class Signs(Part):
                     self._found.clear()
 
     def _follow_hints(self, polynomial: Scalar) -> None:
-        hints, self._hints = self._hints, []
-        for total, term, empty in hints:
-            signs = NONNEGATIVE if term is None else self.sign(term) | empty
-            if is_one_sided(signs):
-                self.learn(total, signs)
+        for source in [s for s, value in self._hints.items() if value.mask & polynomial.mask]:
+            if (value := self._hints.pop(source, None)) is not None:
+                signs = (
+                    self.sign(source)
+                    if isinstance(source, Scalar)
+                    else self.theory.written.by_form(source)
+                )
+                if is_one_sided(signs):
+                    self.learn(value, signs)
         self._prepare(polynomial)
 
     def _digest(self, scalar: Scalar, signs: int) -> None:

@@ -33,6 +33,7 @@ from olsproof.prove.positions import Positions
 from olsproof.prove.signs import Signs
 from olsproof.prove.sums import Sums
 from olsproof.prove.work import MOST_WORK, OutOfWork
+from olsproof.prove.written import Written
 from olsproof.prove.zeros import Zeros
 
 
@@ -68,6 +69,7 @@ class Theory:
         self.functions = Functions(self)
         self.signs = Signs(self)
         self.inequalities = Inequalities(self)
+        self.written = Written(self)
         self.definiteness = Definiteness(self)
         self.cumulants = Cumulants(self)
         self.moments = Moments(self)

@@ -74,24 +74,24 @@ class Zeros(Part):
         return sorted(letters, reverse=True)
 
     def _contract(self, goal: Matrix) -> None:
-        """Multiply the vector equations that give no rule by each vector in sight."""
+        """Multiply the equations that give no rule by each column in sight."""
         theory, algebra = self.theory, self.theory.algebra
-        for equation in theory.equations.unoriented[:]:
-            if equation.shape.columns != ONE:
-                continue
-            words: list[Word] = [*equation.terms, *goal.terms]
-            for coefficient in [*equation.terms.values(), *goal.terms.values()]:
-                for atom in self.field.atoms_of(coefficient):
-                    words += (
-                        [atom.payload, transposed(atom.payload)] if atom.kind is Kind.WORD else []
-                    )
-            for tail in {word[cut:]: None for word in words for cut in range(len(word))}:
-                fits = (tail[0].shape.rows, tail[-1].shape.columns) == equation.shape
-                if fits and (equation.key, tail) not in self._contracted:
-                    self._contracted.add((equation.key, tail))
-                    theory.equations.learn(
-                        algebra.lift(algebra.inner(algebra.matrix(tail), equation))
-                    )
+        for unoriented in theory.equations.unoriented[:]:
+            words: list[Word] = [*unoriented.terms, *goal.terms]
+            for coefficient in [*unoriented.terms.values(), *goal.terms.values()]:
+                atoms = self.field.atoms_of(coefficient)
+                words += (atom.payload for atom in atoms if atom.kind is Kind.WORD)
+            words += [transposed(word) for word in words]
+            tails = {
+                w[cut:end]: None for w in words for end in _column_ends(w) for cut in range(end)
+            }
+            for equation in (unoriented, algebra.transpose(unoriented)):
+                for tail in tails:
+                    fits = tail[0].shape.rows == equation.shape.columns != ONE
+                    if fits and (equation.key, tail) not in self._contracted:
+                        self._contracted.add((equation.key, tail))
+                        theory.equations.learn(algebra.multiply(equation, algebra.matrix(tail)))
+        theory.equations.retry()
 
     def learn_more(self) -> bool:
         """One round of completion. False if there is nothing more to find."""
@@ -100,3 +100,7 @@ class Zeros(Part):
         self.theory.equations.retry()
         self.theory.standing.add(Rule.COMPLETION)
         return True
+
+
+def _column_ends(word: Word) -> list[int]:
+    return [at + 1 for at, letter in enumerate(word) if letter.closes]
