@@ -17,6 +17,7 @@ from olsproof.read.formulas.grammar import parse
 from olsproof.read.formulas.lexemes import Lexeme
 from olsproof.read.formulas.limits import Undeclared, Unreadable
 from olsproof.read.formulas.names import declared
+from olsproof.read.formulas.overrides import is_own_definition, require_general
 from olsproof.read.formulas.rows import Chain, chains, means_independent
 from olsproof.read.formulas.scope import Facts
 from olsproof.read.formulas.spaces import is_space, space
@@ -153,6 +154,12 @@ class DisplayReader:
             if not self.defines(sign, name, clause):
                 raise
             return [self.definition(make, clause, sign, left, right)]
+        if sign.text == "=" and len(reading.relations) == 1 and head_of(left):
+            require_general(self.statements, reading.relations[0], right)
+            if not make.keywords["continues"] and is_own_definition(
+                self.statements, *reading.relations
+            ):
+                return [self.definition(make, clause, sign, left, right)]
         claims.require_known_facts(scope.facts, reading.relations)
         premises = tuple(
             x for chain in qualifiers.conditions for x in self.condition(chain, clause)

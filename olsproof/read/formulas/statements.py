@@ -50,6 +50,15 @@ class Statements:
         meaning = self.scope.exact(name)
         return meaning is not None and self._model_names.get(key(name)) is meaning
 
+    def origin(self, meaning: Node) -> Position | None:
+        """Where a used file gave this meaning, if that is still in force."""
+        for sentence, names, _ in self._model:
+            given = [self._model_names[name] for name in names]
+            sizes = [size for x in given if isinstance(x, Variable) for size in x.variables]
+            if meaning in given or meaning in sizes:
+                return sentence.position
+        return None
+
     def state(self, sentence: Sentence) -> tuple[Relation, ...]:
         """What it assumes, or for a definition that the name equals its body."""
         bindings, assumed, shown = self._read(sentence)

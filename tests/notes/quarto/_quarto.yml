@@ -1,0 +1,5 @@
+project:
+  type: default
+format:
+  pdf:
+    include-in-header: macros.tex
