@@ -108,7 +108,7 @@ class Context:
                 if self._ranged() > ranged:
                     continue
                 if id(error.leaf) in self.defaults:
-                    raise _unsized(error.leaf) from None
+                    raise
                 self.defaults.add(id(error.leaf))
 
     def _ranged(self) -> int:
@@ -125,7 +125,7 @@ class Context:
             if len(sizes) == 1:
                 self.doubt(f"${spell(leaf)}$ was given the size ${sizes[0]}$.")
                 return sizes[0]
-        raise _unsized(leaf)
+        raise Open(leaf)
 
     def doubt(self, message: str) -> None:
         self.doubts[message] = None
@@ -189,10 +189,3 @@ class Context:
             yield
         finally:
             self.time, self.bound, self.enclosing, self.local, self.entrywise = outer
-
-
-def _unsized(leaf: Syntax) -> Unreadable:
-    return Unreadable(
-        f"Nothing here gives the size or range of ${spell(leaf)}$. "
-        r"Write it out, as in `I_n`, `1_n` or `\sum_{i=1}^n`."
-    )

@@ -10,7 +10,6 @@ from olsproof.read.formulas.claims import new_context, require_plain
 from olsproof.read.formulas.clauses import Qualifiers
 from olsproof.read.formulas.context import Context, Slot
 from olsproof.read.formulas.entries import HOLE, pieces, with_subscript
-from olsproof.read.formulas.fitting import Open
 from olsproof.read.formulas.limits import Unreadable
 from olsproof.read.formulas.names import (
     as_name,
@@ -139,11 +138,8 @@ def _subscript(name: Syntax) -> Syntax:
 
 
 def _usual_range(context: Context, name: Syntax) -> Size:
-    try:
-        return context.default_size(name)
-    except Open:
-        context.defaults.add(id(name))
-        return context.default_size(name)
+    context.defaults.add(id(name))
+    return context.default_size(name)
 
 
 def _plain(name: Syntax, body: Node) -> tuple[Bindings, Node]:

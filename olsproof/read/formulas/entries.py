@@ -77,7 +77,7 @@ def entry(context: Context, base: Node, sub: Syntax) -> Node | None:
     parts, shape = pieces(sub), base.shape
     if shape.is_scalar:
         return None
-    if ONE in shape and all(part.kind == "num" for part in parts):
+    if ONE in shape and {part.kind for part in parts} == {"num"}:
         parts = [Syntax("num", "".join(part.text for part in parts))]
     sides = [side for side in shape if side != ONE]
     if len(parts) != len(sides):

@@ -10,8 +10,8 @@ from typing import NamedTuple
 from olsproof.language.algebra import product
 from olsproof.language.nodes import Node
 from olsproof.language.shapes import ONE, Size
-from olsproof.read.formulas.limits import Undeclared
-from olsproof.read.formulas.syntax import Syntax
+from olsproof.read.formulas.limits import Undeclared, Unreadable
+from olsproof.read.formulas.syntax import Syntax, spell
 
 
 class Hint(NamedTuple):
@@ -33,11 +33,17 @@ NUMBER = Hint(ONE, ONE)
 Part = Callable[[Hint], Node]
 
 
-class Open(Exception):
+class Open(Unreadable):
     """The size of `leaf`, a constant or an index, is not known yet."""
 
     def __init__(self, leaf: Syntax) -> None:
         self.leaf = leaf
+
+    def __str__(self) -> str:
+        return (
+            f"Nothing here gives the size or range of ${spell(self.leaf)}$. "
+            r"Write it out, as in `I_n`, `1_n` or `\sum_{i=1}^n`."
+        )
 
 
 def fit(parts: Sequence[Part], hint_for: Callable[[list[Node | None], int], Hint]) -> list[Node]:

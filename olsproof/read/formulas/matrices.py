@@ -1,15 +1,16 @@
 """Brackets that make something: block matrices, tuples, norms and inner products."""
 
 from collections.abc import Sequence
+from functools import reduce
 
 from olsproof.language import algebra as al
 from olsproof.language.indexed import Entry, Sum, Table, fresh_index
 from olsproof.language.nodes import Identity, Index, Node, Number, Ones
-from olsproof.language.shapes import Shape
+from olsproof.language.shapes import Shape, Size
 from olsproof.read.formulas import dots
 from olsproof.read.formulas.context import Context
 from olsproof.read.formulas.entries import entry_at
-from olsproof.read.formulas.fitting import Hint, alike, fit
+from olsproof.read.formulas.fitting import FREE, Hint, alike, fit
 from olsproof.read.formulas.limits import Unreadable
 from olsproof.read.formulas.names import declared
 from olsproof.read.formulas.syntax import (
@@ -35,7 +36,7 @@ def blocks(context: Context, content: Syntax, hint: Hint) -> Node:
     )
     if is_sparse and DOTS in along and len(along) == len(rows) == max(map(len, rows)):
         return diagonal(context, along, hint)
-    return _grid(context, rows)
+    return _grid(context, rows, hint)
 
 
 def diagonal(context: Context, items: Sequence[Syntax], hint: Hint) -> Node:
@@ -50,7 +51,7 @@ def diagonal(context: Context, items: Sequence[Syntax], hint: Hint) -> Node:
     return al.Diagonal(stacked(context, items))
 
 
-def _grid(context: Context, rows: list[list[Syntax]]) -> Node:
+def _grid(context: Context, rows: list[list[Syntax]], hint: Hint = FREE) -> Node:
     cells = [cell for row in rows for cell in row]
     if DOTS in cells and (len(rows) == 1 or len(cells) == len(rows)):
         return _run(context, cells, downwards=len(rows) > 1)
@@ -61,12 +62,12 @@ def _grid(context: Context, rows: list[list[Syntax]]) -> Node:
     width = len(rows[0])
 
     def hint_for(nodes: list[Node | None], k: int) -> Hint:
-        beside = (nodes[at] for at in range(k - k % width, k - k % width + width))
+        shapes = [(divmod(at, width), x.shape) for at, x in enumerate(nodes) if x is not None]
+        heights = {row: shape.rows for (row, _), shape in shapes}
+        widths = {column: shape.columns for (_, column), shape in shapes}
         return Hint(
-            next((node.shape.rows for node in beside if node is not None), None),
-            next(
-                (node.shape.columns for node in nodes[k % width :: width] if node is not None), None
-            ),
+            heights.get(k // width) or _remainder(hint.rows, heights, len(rows)),
+            widths.get(k % width) or _remainder(hint.columns, widths, width),
         )
 
     nodes = fit([context.part(cell) for cell in cells], hint_for)
@@ -76,6 +77,15 @@ def _grid(context: Context, rows: list[list[Syntax]]) -> Node:
     if matrix.fault and matrix.fault.node is matrix and ONE in cells:
         context.doubt(r"$1$ was read as a number. A column of ones is `\mathbf{1}`.")
     return matrix
+
+
+def _remainder(total: Size | None, known: dict[int, Size], count: int) -> Size | None:
+    """What is left of a side for the one block along it whose size is open."""
+    if total is None or len(known) != count - 1:
+        return None
+    rest = reduce(Size.__sub__, known.values(), total)
+    counts = [rest.constant, *(times for _, times in rest.terms)]
+    return rest if min(counts) >= 0 < max(counts) else None
 
 
 def _as_row(cells: list[Syntax]) -> Syntax:

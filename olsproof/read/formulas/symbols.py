@@ -197,6 +197,7 @@ def _zeros(context: Context, base: Syntax, sub: Syntax, hint: Hint) -> Node:
         shape = Shape(hint.rows, hint.columns)
     elif id(base) in context.defaults:
         shape = column(hint.rows or ONE)
+        context.doubt("Nothing gave $0$ its shape.")
     else:
         raise Open(base)
     return Number(0) if shape.is_scalar else Zeros(shape, _label(base, sub))
