@@ -16,6 +16,7 @@ from olsproof.language.derivation import (
     Derivation,
     Display,
     Heading,
+    InputError,
     Position,
     Role,
     Statement,

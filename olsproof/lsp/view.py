@@ -59,7 +59,7 @@ class View:
                 span = types.Range(self._point(repair.side.start), self._point(repair.side.end))
                 edit = types.TextEdit(span, repair.text)
                 fixes[repr(edit)] = types.CodeAction(
-                    title=f"{plain(repair.description)}: {' '.join(repair.text.split())}",
+                    title=f"Change to {' '.join(repair.text.split())} ({plain(repair.description)})",
                     kind=types.CodeActionKind.QuickFix,
                     diagnostics=[self._finding(Finding(result))],
                     edit=types.WorkspaceEdit({self.uri: [edit]}),
