@@ -183,7 +183,7 @@ def constant(place: Place, stock: Stock) -> Nodes:
 
 
 def _scaled(node: Node, factor: Node) -> Nodes:
-    """The term times and over the factor, unless it has that factor and another edit does better."""
+    """The term times and over the factor, unless it has that factor already."""
     factors = _factors(node)
     numbers = isinstance(factors[0], Number)
     base = factor.base if isinstance(factor, Power) else factor

@@ -8,7 +8,7 @@ from itertools import chain, combinations, islice
 from olsproof.explain.repairs import provable
 from olsproof.language import algebra as al
 from olsproof.language import probability as pr
-from olsproof.language.indexed import Mean
+from olsproof.language.indexed import Mean, Sum
 from olsproof.language.latex import latex
 from olsproof.language.nodes import (
     Domain,
@@ -23,6 +23,7 @@ from olsproof.language.nodes import (
 from olsproof.language.relations import LAWS, Relation, Sign
 from olsproof.language.shapes import SCALAR, Shape
 from olsproof.language.substitution import fresh_variable
+from olsproof.refute.search import screen
 
 MAX_TRIED = 12
 
@@ -37,10 +38,10 @@ def missing_assumption(
     A `special` design makes whole terms vanish, and so would also excuse a mere slip in them.
     """
     standard = chain(_standard(goal, assumptions), _of_special_designs(goal) if special else ())
-    new = (pair for pair in standard if pair[1] not in assumptions)
-    for name, relation in islice(new, MAX_TRIED):
-        restates = (relation.sign, relation.lhs) == (goal.sign, goal.lhs)
-        if not relation.fault and not restates and provable(goal, (*assumptions, relation)):
+    for name, relation in islice(standard, MAX_TRIED):
+        if relation.fault or (relation.sign, relation.lhs) == (goal.sign, goal.lhs):
+            continue
+        if not screen(relation, assumptions) and provable(goal, (*assumptions, relation)):
             return f"it is proved if you assume {name}: ${latex(relation)}$"
     return None
 
@@ -75,7 +76,9 @@ def _of_errors(goal: Relation, assumptions: tuple[Relation, ...]) -> Iterator[St
     errors = [v for v in randoms if v.shape.is_column]
     laws = {a.lhs.sources: a.rhs for a in assumptions if a.sign in LAWS}
     normal = [v for v in errors if isinstance(laws.get((v,)), pr.Normal)]
-    for u in errors:
+    # A mean that is stated as a formula is a model, which a zero mean would only empty.
+    systematic = [v for v in errors if (v,) in laws and laws[v,].args[0].args]
+    for u in merged([errors], systematic):
         yield "a mean of zero", _zero(pr.Expectation(u))
     for u, v in combinations(errors, 2):
         yield "no correlation", _zero(pr.Covariance(u, v))
@@ -99,7 +102,8 @@ def _of_variance(
     scales = [v for v in goal.variables if v.shape.is_scalar and v.domain is Domain.POSITIVE]
     scales += [v for v in goal.variables if v.shape.is_scalar and v.name == r"\sigma"]
     spread = new_variable("v", u.shape, Domain.POSITIVE, goal, *assumptions)
-    yield "uncorrelated entries", _equal(variance, al.Diagonal(spread))
+    if not any(a.lhs is variance or (a.lhs is u and a.sign in LAWS) for a in assumptions):
+        yield "uncorrelated entries", _equal(variance, al.Diagonal(spread))
     scale = (
         scales[0]
         if scales
@@ -112,7 +116,7 @@ def _of_variance(
 def _of_design(goal: Relation, assumptions: tuple[Relation, ...]) -> Iterator[Standard]:
     fixed = [v for v in goal.variables if not v.random]
     matrices = [v for v in fixed if not v.shape.is_column and not v.shape.is_row]
-    averaged = any(isinstance(node, Mean | Ones | al.Abbreviation) for node in goal.walk())
+    averaged = any(isinstance(node, Mean | Ones | Sum) for node in goal.walk())
     for matrix in matrices:
         if matrix.shape.is_square:
             yield "symmetry", _equal(al.Transpose(matrix), matrix)
@@ -121,7 +125,10 @@ def _of_design(goal: Relation, assumptions: tuple[Relation, ...]) -> Iterator[St
                 "c", al.column(matrix.shape.columns), Domain.REAL, goal, *assumptions
             )
             ones = Ones(al.column(matrix.shape.rows))
-            yield "an intercept among the columns", _equal(al.Times(matrix, weights), ones)
+            yield (
+                f"an intercept, so that for some ${weights.name}$",
+                _equal(al.Times(matrix, weights), ones),
+            )
 
 
 def _of_special_designs(goal: Relation) -> Iterator[Standard]:

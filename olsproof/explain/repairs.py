@@ -16,7 +16,7 @@ from olsproof.language.algebra import Times
 from olsproof.language.derivation import Side, Step
 from olsproof.language.latex import latex
 from olsproof.language.nodes import Node, Zeros
-from olsproof.language.relations import Relation, Sign
+from olsproof.language.relations import LOEWNER, ORDERS, Relation, Sign
 from olsproof.read.formulas.vocabulary import SIMPLE
 from olsproof.read.source import Token
 from olsproof.read.tokens import tokenize
@@ -24,7 +24,7 @@ from olsproof.refute.search import screen
 from olsproof.verdicts import Repair, Verdict
 
 MAX_SCREENS = 400
-MAX_PROOFS = 8
+MAX_PROOFS = 10
 _TOKEN = re.compile(r"\\[A-Za-z]+|.", re.DOTALL)
 
 
@@ -47,7 +47,7 @@ def mend(step: Step, goal: Relation, names: Sequence[Node], sides: Sequence[int]
         if screen(variant.relation, assumptions) and not is_trivial(variant.relation, goal)
     )
     for variant in islice(_empty_last(screened, assumptions, len(sides) > 1), MAX_PROOFS):
-        if proves(variant.relation, assumptions):
+        if provable(variant.relation, assumptions):
             for mended in _spellings(step, goal, variant):
                 if holds(step, mended.relation) and not is_trivial(mended.relation, goal):
                     return mended
@@ -72,7 +72,9 @@ def _empty_last(
 
 def provable(goal: Relation, assumptions: tuple[Relation, ...]) -> bool:
     """Like `proves`, but quick where the goal is false: no counterexample is shrunk."""
-    return not goal.fault and screen(goal, assumptions) and proves(goal, assumptions)
+    # A false inequality holds on many instances, and failing to prove one takes long.
+    deep = goal.sign in (*ORDERS, *LOEWNER) and not goal.random
+    return not goal.fault and screen(goal, assumptions, deep) and proves(goal, assumptions)
 
 
 def holds(step: Step, relation: Relation) -> bool:

@@ -36,7 +36,7 @@ _KINDER = tuple(
         ("definite", "fraction", "plain", "spectral", "mixed", "negative", "large", "mixed"), 2
     )
 )
-_TINY = tuple(Theme(seed, "plain", _SHAPES[seed % 3], 2, seed < 12) for seed in range(10, 14))
+_TINY = tuple(Theme(seed, "plain", shape, 2, seed < 12) for seed, shape in enumerate(("staged", "normal", "three-point", "normal"), 10))
 _SPECIAL = tuple(
     Theme(seed, style, _SHAPES[seed % 5], 1 + seed % 3, False)
     for seed, style in enumerate([*RECIPES, *["mixed", "plain", "mixed"] * 7], 20)
@@ -194,8 +194,11 @@ def spot_check(goal: Relation, assumptions: tuple[Relation, ...]) -> Evidence:
         return search.evidence()
 
 
-def screen(goal: Relation, assumptions: tuple[Relation, ...]) -> bool:
-    """Whether the goal holds on the first shared instance on which it exists."""
+def screen(goal: Relation, assumptions: tuple[Relation, ...], deep: bool = False) -> bool:
+    """Whether the goal holds on the first shared instance on which it exists.
+
+    With `deep`, it must also hold on all those of a `hunt`.
+    """
     with ctx.workprec(PRECISION):
         search = _search(goal, assumptions)
         if search:
@@ -205,6 +208,8 @@ def screen(goal: Relation, assumptions: tuple[Relation, ...]) -> bool:
             )
             if not search.undefined and not search.unknown and not search.agreeing:
                 search.run(search.smallest(), enough=3)
+            if deep:
+                search.run(chain(search.smallest(), search.deep()))
         return bool(search and search.agreeing and not search.failure and not search.doubted)
 
 

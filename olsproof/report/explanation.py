@@ -24,7 +24,7 @@ def overview(explanation: Explanation, width: int) -> str:
         _table(explanation, width),
         _sources("Rules used", (s for item in grounds for s in item.rules), width),
         _sources("Theorems trusted", (s for item in grounds for s in item.theorems), width),
-        *_first_needs(explanation),
+        *_first_needs(explanation, width),
     ]
     return "\n\n".join("\n".join(lines) for lines in paragraphs if lines)
 
@@ -69,7 +69,7 @@ def _sources(heading: str, sources: Iterable[Source], width: int) -> list[str]:
     return [paint(heading, "bold"), *indented(lines, 2)] if lines else []
 
 
-def _first_needs(explanation: Explanation) -> Iterator[list[str]]:
+def _first_needs(explanation: Explanation, width: int) -> Iterator[list[str]]:
     shown: set[Premise] = set()
     for item in explanation.grounds:
         for need in item.needs:
@@ -77,38 +77,42 @@ def _first_needs(explanation: Explanation) -> Iterator[list[str]]:
                 shown.add(need.premise)
                 step = item.result.step
                 head = f"Line {step.position.line} fails without {plain(need.premise.message)}"
-                yield [paint(head, "bold"), *indented([step_text(step), *_evidence(need)], 4)]
+                yield [
+                    paint(head, "bold"),
+                    *indented([step_text(step), *_evidence(need, width - 4)], 4),
+                ]
 
 
-def _evidence(need: Need) -> list[str]:
+def _evidence(need: Need, width: int) -> list[str]:
     lines = [f"{paint('else only where', 'dim')} {plain(text)}" for text in need.conditions]
     if need.counterexample:
         if need.instead:
             lines.append(f"{paint('keeping', 'dim')} {plain(formulas(need.instead))}")
-        lines += counterexample_lines(need.counterexample)
+        lines += counterexample_lines(need.counterexample, width)
     return lines
 
 
 def _detail_lines(item: Grounds, width: int) -> list[str]:
     result = item.result
-    head = f"{paint(place(result.step.position) + ':', 'bold')} {paint(result.verdict, result.verdict)}"
+    where = paint(place(result.step.position) + ":", "bold")
+    head = f"{where} {paint(result.verdict, result.verdict)}"
     if result.verdict is not Verdict.PROVED:
         head += f": {plain(result.reason)}"
     body = [step_text(result.step)]
     body += [f"{paint(lead, 'dim')} {plain(text)}" for lead, text in provisos(result)]
-    body += fault_lines(result)
+    body += fault_lines(result, width - 4)
     body += _sources("rules", item.rules, width - 4) + _sources(
         "theorems", item.theorems, width - 4
     )
-    return [head, *indented(body + _need_lines(item.needs), 4)]
+    return [head, *indented(body + _need_lines(item.needs, width - 4), 4)]
 
 
-def _need_lines(needs: Sequence[Need]) -> list[str]:
+def _need_lines(needs: Sequence[Need], width: int) -> list[str]:
     lines = []
     for status in Status:
         if group := [need for need in needs if need.status is status]:
             lines.append(paint(status, "bold"))
             for need in group:
                 lines += [f"  {_mark(status)} {plain(need.premise.message)}"]
-                lines += indented(_evidence(need), 6)
+                lines += indented(_evidence(need, width - 6), 6)
     return lines
