@@ -172,7 +172,8 @@ class _Rows:
         mentions = any(x.kind not in _BREAKS and x.text != "," for x in remainder)
         if words[:2] == ["for", "the"] and not mentions:
             claims.remark(text.text)
-        elif means_independent(text.text):
+            return True
+        if means_independent(text.text):
             self.mark_independent()
         elif first in ("or", "s.t.", "subject", "such", "iff", "unless") or "some" in words:
             claims.obstacle = f"The words `{text.text}` change the claim, and cannot be read."
