@@ -29,7 +29,6 @@ from olsproof.report.wording import (
     binding_latex,
     reason_words,
     sentence,
-    value_latex,
     verdict_words,
 )
 from olsproof.verdicts import Binding, Counterexample, Outcome, Repair, Result
@@ -80,7 +79,7 @@ def _articles(outlines: Sequence[Outline]) -> str:
     text = ""
     for outline, key in zip(outlines, distinct_keys(outlines), strict=True):
         items = [_item(item, key) for item in outline.items]
-        legend = f"✓ {LEGEND}; ✗ wrong; ? not decided. Open a step to see why."
+        legend = f"✓ {LEGEND}; ✗&nbsp;wrong; ?&nbsp;not decided. Open a step to see why."
         totals = f'<p class="tally"><b>{tally(outline.report)}.</b> <small>{legend}</small></p>'
         items.insert(bool(items) and isinstance(outline.items[0], Heading), totals)
         text += "\n".join([f'<article id="{key}">', *items, "</article>\n"])
@@ -160,7 +159,8 @@ def _step(line: Line, above: str) -> str:
 
 def _why(result: Result, word: str) -> str:
     step = result.step
-    parts = [f"<p><b>{word.capitalize()}</b>{_message(reason_words(result))}</p>"]
+    reason = _message(reason_words(result))
+    parts = [f"<p><b>{word.capitalize()}</b>{reason}</p>"] * bool(reason)
     parts += [_counterexample(result.counterexample)] if result.counterexample else []
     parts += [_repair(result.repair)] if result.repair else []
     parts += [f"<p>{_message(sentence(hint))}</p>" for hint in result.hints]
@@ -188,25 +188,20 @@ def _values(title: str, bindings: Sequence[Binding], joint: str = "") -> str:
     return f'<p class="lead">{title}</p><div class="values">{values}</div>' * bool(values)
 
 
-def _table(outcomes: Sequence[Outcome]) -> str:
-    """One column an outcome."""
-    rows = [
-        (to_mathml(bindings[0].name), [value_latex(binding.value) for binding in bindings])
-        for bindings in zip(*(outcome.values for outcome in outcomes), strict=True)
-    ]
-    rows.append(("probability", [str(outcome.probability) for outcome in outcomes]))
-    body = "".join(
-        f"<tr><th>{name}</th>{''.join(f'<td>{to_mathml(entry)}</td>' for entry in entries)}</tr>"
-        for name, entries in rows
-    )
-    return f'<div class="outcomes"><table>{body}</table></div>'
+def _outcomes(outcomes: Sequence[Outcome]) -> str:
+    """One card an outcome, so that they wrap on a narrow screen."""
+    cards = []
+    for outcome in outcomes:
+        values = "".join(f"<div>{to_mathml(binding_latex(b))}</div>" for b in outcome.values)
+        cards.append(f"<div>{values}<small>probability {outcome.probability}</small></div>")
+    return f'<div class="outcomes">{"".join(cards)}</div>'
 
 
 def _counterexample(example: Counterexample) -> str:
     return "".join(
         [
             _values("Counterexample", example.values) or '<p class="lead">Counterexample</p>',
-            "<p>and, independently,</p>".join(map(_table, example.distributions)),
+            "<p>and, independently,</p>".join(map(_outcomes, example.distributions)),
             *(f"<p>{_message(law)}</p>" for law in example.laws),
             _values("At the outcome", example.realisation),
             _values("Gives", example.compared, "<span>but</span>"),

@@ -38,7 +38,7 @@ _PREAMBLE = r"""\documentclass[a4paper]{article}
 """
 # Reasons and marks are tags, which amsmath moves down where a row leaves no room for them. They
 # belong on the right even in a class that numbers equations on the left.
-_SETUP = r"\begingroup\allowdisplaybreaks\emergencystretch=4em\csname tagsleft@false\endcsname"
+_SETUP = r"\begingroup\allowdisplaybreaks\sloppy\csname tagsleft@false\endcsname"
 _SECTIONS = ("section", "subsection*", "subsubsection*", "paragraph*")
 _MARGIN = 2.0  # em kept free beside a row, since widths are estimates
 

@@ -10,7 +10,7 @@ from olsproof.language.algebra import Named, Written
 from olsproof.language.derivation import Step
 from olsproof.language.latex import latex
 from olsproof.language.nodes import Domain, Node, Variable
-from olsproof.verdicts import BY_COUNTEREXAMPLE, Binding, Result, Value, Verdict
+from olsproof.verdicts import BY_COUNTEREXAMPLE, Binding, Outcome, Result, Value, Verdict
 
 MARKS = {
     Verdict.PROVED: "✓",
@@ -131,12 +131,8 @@ def evidence(result: Result) -> list[str]:
     """The counterexample, the repair and the hints, as sentences for running text."""
     said = []
     if example := result.counterexample:
-        parts = [_bindings(example.values), *example.laws]
-        for place, outcomes in enumerate(example.distributions):
-            chances = (
-                f"{_bindings(o.values)} with probability ${o.probability}$" for o in outcomes
-            )
-            parts.append("independently, " * bool(place) + "; ".join(chances))
+        finite = "; independently, ".join(map(_distribution, example.distributions))
+        parts = [_bindings(example.values), *example.laws, finite]
         said.append("Counterexample: " + "; ".join(filter(None, parts)) if any(parts) else "")
         said.append(
             f"Take the outcome {_bindings(example.realisation)}" * bool(example.realisation)
@@ -152,4 +148,23 @@ def sentence(message: str) -> str:
 
 
 def _bindings(bindings: Iterable[Binding], joint: str = ", ") -> str:
-    return joint.join(f"${binding_latex(binding)}$" for binding in bindings)
+    return joint.join(f"${binding.name} = {_in_line(binding.value)}$" for binding in bindings)
+
+
+def _in_line(value: Value) -> str:
+    """A column lies down, so as not to spread the lines of a paragraph."""
+    if len(value) == 1 or len(value[0]) > 1:
+        return value_latex(value)
+    return rf"({', '.join(_entry(row[0]) for row in value)})^\top"
+
+
+def _distribution(outcomes: Sequence[Outcome]) -> str:
+    def joint(parts: Sequence[str]) -> str:
+        return f"${parts[0]}$" if len(parts) == 1 else f"(${'$, $'.join(parts)}$)"
+
+    names = joint([binding.name for binding in outcomes[0].values])
+    values = ", ".join(joint([_in_line(b.value) for b in outcome.values]) for outcome in outcomes)
+    if len(outcomes) == 1:
+        return f"{names} is always {values}"
+    chances = ", ".join(f"${outcome.probability}$" for outcome in outcomes)
+    return f"{names} takes the values {values} with probabilities {chances}"

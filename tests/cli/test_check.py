@@ -76,7 +76,7 @@ def test_standard_input(olsproof):
 
 def test_annotations_escape_their_text(olsproof):
     Path("false.md").rename("5%, a.md")
-    first, second, _ = olsproof(
+    first, second, *_ = olsproof(
         "check", "5%, a.md", "undecided.md", "--format=github"
     ).stdout.splitlines()
     assert first.startswith("::error file=5%25%2C a.md,line=3,title=olsproof%3A refuted::")
