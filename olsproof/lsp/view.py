@@ -58,8 +58,9 @@ class View:
             if repair and self._is_here(repair.side.start):
                 span = types.Range(self._point(repair.side.start), self._point(repair.side.end))
                 edit = types.TextEdit(span, repair.text)
+                new = " ".join(repair.text.split())
                 fixes[repr(edit)] = types.CodeAction(
-                    title=f"Change to {' '.join(repair.text.split())} ({plain(repair.description)})",
+                    title=f"Change to {new} ({plain(repair.description)})",
                     kind=types.CodeActionKind.QuickFix,
                     diagnostics=[self._finding(Finding(result))],
                     edit=types.WorkspaceEdit({self.uri: [edit]}),
