@@ -14,6 +14,7 @@ from olsproof.language.algebra import Negative, Plus, Power, Quotient, Root, Tim
 from olsproof.language.calculus import Derivative
 from olsproof.language.indexed import Entry, Mean, Sum
 from olsproof.language.nodes import Domain, Identity, Index, Node, Number, Ones, Variable, Zeros
+from olsproof.language.relations import ORDERS
 from olsproof.language.shapes import Shape
 
 Nodes = Iterator[Node]
@@ -315,8 +316,9 @@ def scalar(place: Place, stock: Stock) -> Nodes:
     node = place.node
     if _gains_scalars(place):
         freedoms = _freedoms(stock)
-        squares = [Power(s, TWO) for s in stock.scalars if isinstance(s, Variable)]
-        for factor in (*squares, *stock.scalars, *(freedoms if place.parent is None else ())):
+        scalars = [s for s in stock.scalars if stock.goal.random or not s.random]
+        squares = [Power(s, TWO) for s in scalars if isinstance(s, Variable)]
+        for factor in (*squares, *scalars, *(freedoms if place.parent is None else ())):
             yield from _scaled(node, factor)
 
 
@@ -331,7 +333,12 @@ def operation(place: Place, stock: Stock) -> Nodes:
     if not place.is_term:
         return
     outer = place.parent is None or isinstance(place.parent, Quotient)
-    if outer and node.shape.is_scalar and not isinstance(node, Number | Zeros):
+    if (
+        outer
+        and stock.goal.sign not in ORDERS
+        and node.shape.is_scalar
+        and not isinstance(node, Number | Zeros)
+    ):
         yield Root(node)
     if place.parent is None:
         if node.random:

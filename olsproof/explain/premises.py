@@ -119,8 +119,8 @@ class _Splitter:
         across = pr.Covariance(Entry(operand, i), Entry(operand, j), *given)
         apart = Relation(Sign.EQ, across, Number(0), Relation(Sign.NE, i, j))
         level = _equal(Entry(general, i, i), scale)
-        premise = Premise("no correlation", latex(apart))
-        yield Part(("no correlation", *about), premise, (definite, level)), general
+        premise = Premise("zero correlation", latex(apart))
+        yield Part(("zero correlation", *about), premise, (definite, level)), general
 
     def of_law(self, assumption: Relation, law: pr.TwoMoments) -> Iterator[Part]:
         left = assumption.lhs

@@ -24,7 +24,7 @@ from olsproof.refute.search import screen
 from olsproof.verdicts import Repair, Verdict
 
 MAX_SCREENS = 400
-MAX_PROOFS = 10
+MAX_PROOFS = 4
 _TOKEN = re.compile(r"\\[A-Za-z]+|.", re.DOTALL)
 
 
@@ -44,10 +44,10 @@ def mend(step: Step, goal: Relation, names: Sequence[Node], sides: Sequence[int]
     screened = (
         variant
         for variant in islice(variants(goal, Stock(goal, names), sides), MAX_SCREENS)
-        if screen(variant.relation, assumptions) and not is_trivial(variant.relation, goal)
+        if _plausible(variant.relation, assumptions) and not is_trivial(variant.relation, goal)
     )
     for variant in islice(_empty_last(screened, assumptions, len(sides) > 1), MAX_PROOFS):
-        if provable(variant.relation, assumptions):
+        if proves(variant.relation, assumptions):
             for mended in _spellings(step, goal, variant):
                 if holds(step, mended.relation) and not is_trivial(mended.relation, goal):
                     return mended
@@ -72,9 +72,12 @@ def _empty_last(
 
 def provable(goal: Relation, assumptions: tuple[Relation, ...]) -> bool:
     """Like `proves`, but quick where the goal is false: no counterexample is shrunk."""
+    return not goal.fault and _plausible(goal, assumptions) and proves(goal, assumptions)
+
+
+def _plausible(goal: Relation, assumptions: tuple[Relation, ...]) -> bool:
     # A false inequality holds on many instances, and failing to prove one takes long.
-    deep = goal.sign in (*ORDERS, *LOEWNER) and not goal.random
-    return not goal.fault and screen(goal, assumptions, deep) and proves(goal, assumptions)
+    return screen(goal, assumptions, deep=goal.sign in (*ORDERS, *LOEWNER))
 
 
 def holds(step: Step, relation: Relation) -> bool:

@@ -197,7 +197,7 @@ def spot_check(goal: Relation, assumptions: tuple[Relation, ...]) -> Evidence:
 def screen(goal: Relation, assumptions: tuple[Relation, ...], deep: bool = False) -> bool:
     """Whether the goal holds on the first shared instance on which it exists.
 
-    With `deep`, it must also hold on all those of a `hunt`.
+    With `deep`, it must also hold on the smallest ones.
     """
     with ctx.workprec(PRECISION):
         search = _search(goal, assumptions)
@@ -209,7 +209,7 @@ def screen(goal: Relation, assumptions: tuple[Relation, ...], deep: bool = False
             if not search.undefined and not search.unknown and not search.agreeing:
                 search.run(search.smallest(), enough=3)
             if deep:
-                search.run(chain(search.smallest(), search.deep()))
+                search.run(search.smallest(), enough=16)
         return bool(search and search.agreeing and not search.failure and not search.doubted)
 
 

@@ -1,13 +1,12 @@
 """The output of `olsproof explain`."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from textwrap import wrap
 
 from olsproof.explanations import Explanation, Grounds, Need, Premise, Source, Status
 from olsproof.report.findings import place
 from olsproof.report.matrices import counterexample_lines
 from olsproof.report.messages import plain
-from olsproof.report.terminal import cells, indented, padded, paint
+from olsproof.report.terminal import cells, indented, padded, paint, wrapped
 from olsproof.report.text import fault_lines, step_text
 from olsproof.report.wording import formulas, provisos
 from olsproof.verdicts import Verdict
@@ -65,7 +64,7 @@ def _shortened(text: str, width: int) -> str:
 
 def _sources(heading: str, sources: Iterable[Source], width: int) -> list[str]:
     texts = (plain(f"{source.title}: {source.statement}") for source in dict.fromkeys(sources))
-    lines = [line for text in texts for line in wrap(text, width - 6, subsequent_indent="    ")]
+    lines = [line for text in texts for line in wrapped(text, width - 2, 4)]
     return [paint(heading, "bold"), *indented(lines, 2)] if lines else []
 
 

@@ -40,8 +40,8 @@ def test_each_result_needs_its_own_part_of_a_normal_law(law):
     explanation = olsproof.why(olsproof.load("notes.md", text=NOTES.replace("LAW", law)))
     mean, variance, distribution = map(needed, explanation.grounds)
     assert mean == {"zero mean"}
-    assert variance == {"equal variances", "no correlation"}
-    assert distribution == {"zero mean", "equal variances", "no correlation", "normality"}
+    assert variance == {"equal variances", "zero correlation"}
+    assert distribution == {"zero mean", "equal variances", "zero correlation", "normality"}
     for grounds in explanation.grounds:
         for need in grounds.needs:
             assert (need.counterexample is not None) == (need.status == "needed")
