@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from olsproof import api
-from olsproof.language.derivation import Derivation, InputError
+from olsproof.language.derivation import Derivation, InputError, Problem
 from olsproof.lsp.passages import Memory
 from olsproof.read.documents import read_source
 from olsproof.settings import find_settings
@@ -42,15 +42,19 @@ class Buffer:
         self.allow = settings.allow
         source = read_source(self.path, use=(*settings.use, *self.use), text=text)
         passages, errors = self._memory.read(source, lines)
-        parts = []
+        parts: list[FileReport] = []
         for passage in passages:
             if passage.report is None or passage.advised < advised:
                 self._go_on(text)
                 part = replace(
                     empty, blocks=(*passage.after.statements * advised, *passage.displays)
                 )
-                passage.report, passage.advised = api.check_file(part, advise=advised), advised
-            parts.append(passage.report)
+                try:
+                    passage.report, passage.advised = api.check_file(part, advise=advised), advised
+                except Exception as error:  # a fault of ours must not hide the other displays
+                    message = f"olsproof failed here; please report it: `{error!r}`"
+                    errors.append(Problem(passage.start, message))
+            parts += [passage.report] if passage.report else []
             errors += passage.errors
         return FileReport(
             replace(empty, errors=tuple(errors)),

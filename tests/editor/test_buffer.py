@@ -75,3 +75,16 @@ def test_only_the_changed_display_is_checked_again(tmp_path, monkeypatch):
 def test_a_newer_text_ends_a_check(tmp_path):
     with pytest.raises(Overtaken):
         Buffer(str(tmp_path / "notes.md"), (), "new").check("old")
+
+
+def test_a_failure_in_one_display_hides_no_other(tmp_path, monkeypatch):
+    def check_file(derivation, check=api.check_file, **options):
+        if derivation.steps[0].latex == "a = a":
+            raise ZeroDivisionError
+        return check(derivation, **options)
+
+    monkeypatch.setattr(api, "check_file", check_file)
+    text = f"{START[0]}\n\n$$ a = a $$\n\n$$ a = b $$"
+    report = edited(Buffer(str(tmp_path / "notes.md"), (), ""), text)
+    assert [error.position.line for error in report.derivation.errors] == [3]
+    assert [result.verdict for result in report.results] == ["refuted"]
