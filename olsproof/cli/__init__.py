@@ -1,5 +1,7 @@
 """The command line: one module a command. Each imports the engine only once it runs."""
 
+import atexit
+import gc
 import io
 import os
 import sys
@@ -26,6 +28,9 @@ class Commands(click.Group):
     """Ends every command without a traceback on bad input, Ctrl-C or a closed pipe."""
 
     def invoke(self, ctx: click.Context) -> Any:
+        # Modules and nodes live until the end: looking for garbage among them is wasted time.
+        gc.set_threshold(100_000)
+        atexit.register(gc.freeze)
         if isinstance(sys.stdout, io.TextIOWrapper):
             sys.stdout.reconfigure(errors="replace")
         try:

@@ -44,7 +44,8 @@ def findings(
             of_symbol[undeclared[0]].blocked.append(result)
         else:
             of_step[step] = Finding(result)
-            of_symbol = dict.fromkeys(undeclared, of_step[step]) | of_symbol
+            for symbol in undeclared:
+                of_symbol.setdefault(symbol, of_step[step])
             found.append(of_step[step])
     return found + [unmet_problem(display) for display in file.unmet]
 

@@ -4,30 +4,27 @@ from collections.abc import Iterable, Sequence
 
 from olsproof.report.maths.unicode import to_unicode
 from olsproof.report.messages import plain
-from olsproof.report.terminal import cells, indented, padded, paint
+from olsproof.report.terminal import cells, indented, padded, paint, wrapped
+from olsproof.report.wording import differing
 from olsproof.verdicts import Binding, Counterexample, Outcome, Value
 
 _GAP = "   "
 
 
 def counterexample_lines(example: Counterexample, width: int) -> list[str]:
-    lines = [paint("counterexample", "bold"), *indented(_beside(example.values, width), 2)]
+    instance = _beside(example.values, width)
     for place, outcomes in enumerate(example.distributions):
-        if place:
-            lines.append("  and, independently,")
-        lines += indented(_table(outcomes, width), 2)
-    lines += indented(map(plain, example.laws), 2)
-    if example.realisation:
-        lines += [
-            paint("at the outcome", "bold"),
-            *indented(_beside(example.realisation, width), 2),
-        ]
-    if example.compared:
-        lines += [
-            paint("gives", "bold"),
-            *indented(_beside(example.compared, width, "   but   "), 2),
-        ]
-    return lines + [plain(example.note)] * bool(example.note)
+        instance += ["and, independently,"] * bool(place) + _table(outcomes, width)
+    instance += [line for law in example.laws for line in wrapped(plain(law), width - 2, hang=2)]
+    sections = {
+        "counterexample": instance,
+        "at the outcome": _beside(example.realisation, width),
+        "gives" if instance else "in fact": _beside(differing(example), width, "   but   "),
+    }
+    lines = []
+    for title, body in sections.items():
+        lines += [paint(title, "bold"), *indented(body, 2)] if body else []
+    return lines + wrapped(plain(example.note), width) * bool(example.note)
 
 
 def _texts(value: Value) -> list[list[str]]:
@@ -56,7 +53,9 @@ def _beside(bindings: Iterable[Binding], width: int, gap: str = _GAP) -> list[st
     for block in map(_equation, bindings):
         used = max(map(cells, bands[-1])) if bands else width
         if used + len(gap) + cells(block[0]) > width - 2:
-            bands.append(block)
+            # The word between two values goes with the second.
+            word = gap.lstrip() * bool(bands)
+            bands.append([word + block[0], *indented(block[1:], len(word))])
             continue
         band = bands[-1]
         band += [""] * (len(block) - len(band))

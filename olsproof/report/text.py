@@ -10,7 +10,7 @@ from olsproof.report.findings import Finding, findings, place
 from olsproof.report.maths.unicode import to_unicode
 from olsproof.report.matrices import counterexample_lines
 from olsproof.report.messages import counted, plain
-from olsproof.report.terminal import MAX_WIDTH, cells, indented, paint
+from olsproof.report.terminal import MAX_WIDTH, cells, indented, paint, wrapped
 from olsproof.report.wording import (
     declarations,
     names_in,
@@ -84,10 +84,11 @@ def detail_lines(result: Result) -> list[str]:
     return lines + fault_lines(result)
 
 
-def fault_lines(result: Result, width: int = MAX_WIDTH - 24) -> list[str]:
+def fault_lines(result: Result, width: int = MAX_WIDTH - 12) -> list[str]:
     lines = counterexample_lines(result.counterexample, width) if result.counterexample else []
     lines += _repair_lines(result.repair) if result.repair else []
-    return lines + [f"{paint('hint:', 'bold')} {plain(hint)}" for hint in result.hints]
+    hints = (f"{paint('hint:', 'bold')} {plain(hint)}" for hint in result.hints)
+    return lines + [line for hint in hints for line in wrapped(hint, width, hang=6)]
 
 
 def _repair_lines(repair: Repair) -> list[str]:

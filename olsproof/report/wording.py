@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable, Sequence
 from fractions import Fraction
 from typing import NamedTuple
@@ -10,7 +11,15 @@ from olsproof.language.algebra import Named, Written
 from olsproof.language.derivation import Step
 from olsproof.language.latex import latex
 from olsproof.language.nodes import Domain, Node, Variable
-from olsproof.verdicts import BY_COUNTEREXAMPLE, Binding, Outcome, Result, Value, Verdict
+from olsproof.verdicts import (
+    BY_COUNTEREXAMPLE,
+    Binding,
+    Counterexample,
+    Outcome,
+    Result,
+    Value,
+    Verdict,
+)
 
 MARKS = {
     Verdict.PROVED: "✓",
@@ -127,6 +136,11 @@ def binding_latex(binding: Binding) -> str:
     return f"{binding.name} = {value_latex(binding.value)}"
 
 
+def differing(example: Counterexample) -> list[Binding]:
+    """What was compared, less a side that is a plain number: `0 = 0` tells nothing."""
+    return [side for side in example.compared if not re.fullmatch(r"-?[0-9.]+", side.name)]
+
+
 def evidence(result: Result) -> list[str]:
     """The counterexample, the repair and the hints, as sentences for running text."""
     said = []
@@ -137,7 +151,7 @@ def evidence(result: Result) -> list[str]:
         said.append(
             f"Take the outcome {_bindings(example.realisation)}" * bool(example.realisation)
         )
-        said.append(f"Then {_bindings(example.compared, ' but ')}" * bool(example.compared))
+        said.append(f"Here {_bindings(sides, ' but ')}" if (sides := differing(example)) else "")
         said.append(example.note)
     said += [f"Did you mean ${result.repair.latex}$?"] if result.repair else []
     return [sentence(text) for text in (*said, *result.hints) if text]
