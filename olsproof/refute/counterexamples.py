@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Mapping
 from fractions import Fraction
+from math import prod
 
 from flint import fmpq
 
@@ -60,7 +61,7 @@ def counterexample(goal: Relation, root: Point, finding: Finding) -> Counterexam
 
 def _described(instance: Instance) -> tuple[tuple[tuple[Outcome, ...], ...], tuple[str, ...]]:
     """Finite tables where they are short, and otherwise formulas in independent noise."""
-    if len(instance.finite_noise) <= 3 and len(instance.outcomes) <= 4:
+    if prod(len(z.points) for z in instance.finite_noise) * len(instance.outcomes) <= 9:
         instance = instance.expanded()
     outcomes = _distinct(instance)
     noisy = merged(

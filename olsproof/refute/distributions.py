@@ -17,12 +17,12 @@ from olsproof.refute.evaluation import Point
 from olsproof.refute.instance import MOST_OUTCOMES, Instance, Outcomes, Values
 from olsproof.refute.layers import Layer, Plan
 from olsproof.refute.linear import System
-from olsproof.refute.polynomials import Deviation, Noise, Symbol, substituted
+from olsproof.refute.polynomials import Deviation, Noise, Symbol, substituted, symbols_in
 from olsproof.refute.scalars import HALF, UNIT, ZERO, Scalar, Unknown, integer, power, total
 
 Square = list[list[fmpq]]
 
-_MOST_COORDINATES = 40
+_MOST_COORDINATES = 110
 
 
 def with_distribution(instance: Instance, plan: Plan) -> Instance:
@@ -76,9 +76,9 @@ def _drawn(instance: Instance, layer: Layer) -> Outcomes:
     if determined or (len(instance.outcomes) > 2 and not layer.detached):
         splits = 1 if determined else 1 + draws.pick(name + "/splits", 2)
     elif draws.generic:
-        splits = 4 if len(layer.variables) > 1 else 2 + draws.pick(name + "/splits", 2)
+        splits = 4 if len(layer.variables) > 1 and draws.spread > 2 else 2 + draws.seed % 2
     else:
-        splits = (2, 3, 2, 4, 1, 3)[draws.pick(name + "/splits", 6)]
+        splits = (3, 1, 2, 4, 3, 2)[draws.seed % 6]
     shares = [1 + draws.pick(f"{name}/share {k}", 1 + draws.generic * 2) for k in range(splits)]
     for place, (weight, point) in enumerate(root.outcomes):
         for split, share in enumerate(shares):
@@ -111,9 +111,10 @@ class _Moments:
         self.draws, self.label = self.instance.draws, self.layer.variables[0].name + "/law"
         self.models = {v: self.instance.value(v) for v in self.layer.variables}
         self.owners = [v for v, model in self.models.items() for _ in matrices.entries(model)]
+        self.noise: dict[object, Noise] = {}
         self.copies = 1 if self.layer.detached else len(self.instance.outcomes)
         self.places = [(i, j) for i in range(len(self.owners)) for j in range(i + 1)]
-        if len(self.owners) > _MOST_COORDINATES or self.copies * len(self.places) > 1500:
+        if len(self.owners) > _MOST_COORDINATES or self.copies * len(self.places) > 6200:
             raise Unknown("there are too many random entries")
 
     def _values(self, cells: Sequence[Scalar]) -> Values:
@@ -201,12 +202,15 @@ class _Moments:
             owner = self.owners[column.index(UNIT)]
             step = fmpq(1 + self.draws.pick(f"{owner.name}/step {copy}", 3))
             if owner in self.plan.normal or shape == "normal":
-                noise = Noise(variance)
+                points = []
             elif owner in self.plan.separate or shape != "staged":
-                noise = Noise(variance, _points(variance, step, shape))
+                points = _points(variance, step, shape)
             else:
                 staged.append((column, variance, step))
                 continue
+            # Outcomes exclude one another, so they may share noise; then equal laws look equal.
+            key = column.index(UNIT), variance, *points
+            noise = self.noise.setdefault(key, Noise(variance, points))
             cells = [
                 cell + noise.alone * weight for cell, weight in zip(cells, column, strict=True)
             ]
@@ -220,7 +224,7 @@ class _Moments:
 
 
 def _only(equation: Scalar, unknowns: list[Symbol]) -> bool:
-    return all(symbol in unknowns for symbol in getattr(equation, "symbols", ()))
+    return all(z in unknowns or isinstance(z, Noise) for z in symbols_in([equation]))
 
 
 def _points(variance: fmpq, step: fmpq, shape: str) -> list[tuple[fmpq, fmpq]]:

@@ -8,11 +8,10 @@ from flint import fmpq
 from olsproof.language.relations import Sign
 from olsproof.refute import matrices
 from olsproof.refute.comparison import Finding, Truth, compare
+from olsproof.refute.forms import Cells, separation
 from olsproof.refute.moments import covariance, fingerprint
-from olsproof.refute.polynomials import Monomial, Noise, Powers, Symbol, polynomials_in, symbols_in
-from olsproof.refute.scalars import ZERO, Scalar, Unknown, power
-
-Cells = Sequence[Scalar]
+from olsproof.refute.polynomials import symbols_in
+from olsproof.refute.scalars import ZERO, Undefined, Unknown, power
 
 
 def independence(
@@ -28,12 +27,15 @@ def independence(
     for orders in ((1, 1), (1, 2), (2, 1), (2, 2)):
         sides = [
             [
-                (weight, matrices.matrix(len(cells), 1, [_raised(c, order) for c in cells]))
+                (weight, matrices.matrix(len(cells), 1, [power(c, fmpq(order)) for c in cells]))
                 for weight, cells in zip(weights, side, strict=True)
             ]
             for side, order in zip((left, right), orders, strict=True)
         ]
-        value = covariance(*sides)
+        try:
+            value = covariance(*sides)
+        except (Undefined, Unknown):
+            continue
         if compare(Sign.EQ, value, matrices.multiply(value, ZERO)) is Truth.FALSE:
             shown = (n if k == 1 else f"({n})^2" for n, k in zip(names, orders, strict=True))
             note = "Functions of independent quantities have covariance 0."
@@ -42,12 +44,6 @@ def independence(
             name = rf"\operatorname{{Cov}}({', '.join(shown)})"
             return Finding(Truth.FALSE, note, ((name, value),))
     raise Unknown("independence could be neither seen nor ruled out")
-
-
-def _raised(number: Scalar, order: int) -> Scalar:
-    if isinstance(number, Powers) and order == 1:
-        raise Unknown("independence of a ratio could be neither seen nor ruled out")
-    return power(number, fmpq(order))
 
 
 def _table(
@@ -74,32 +70,3 @@ def _table(
             note = "The probability of these two values together is not the product of theirs."
             return Finding(Truth.FALSE, note, compared)
     return Finding(Truth.TRUE)
-
-
-def separation(left: Cells, right: Cells) -> Truth:
-    """Whether the sides move with different noise, or with uncorrelated forms of normal noise."""
-    theirs = symbols_in(right)
-    shared = [symbol for symbol in symbols_in(left) if symbol in theirs]
-    normal = [symbol for symbol in shared if isinstance(symbol, Noise) and not symbol.points]
-    if len(normal) < len(shared):
-        return Truth.FALSE
-    if not normal:
-        return Truth.TRUE
-    spread = matrices.diagonal([symbol.variance for symbol in normal])
-    ours = matrices.multiply(_gradients(left, normal), spread)
-    return compare(Sign.PERP, ours.transpose(), _gradients(right, normal).transpose())
-
-
-def _gradients(cells: Cells, symbols: Sequence[Symbol]) -> matrices.Matrix:
-    """Rows that span the gradients of the cells at all points."""
-    rows: list[list[Scalar]] = []
-    for part in (part for cell in cells for part in polynomials_in(cell)):
-        found: dict[Monomial, list[Scalar]] = {}
-        for monomial, coefficient in part.terms.items():
-            for place, symbol in enumerate(monomial):
-                if symbol in symbols:
-                    rest = monomial[:place] + monomial[place + 1 :]
-                    row = found.setdefault(rest, [ZERO] * len(symbols))
-                    row[symbols.index(symbol)] += coefficient
-        rows += found.values()
-    return matrices.from_rows(rows)

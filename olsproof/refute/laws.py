@@ -15,8 +15,8 @@ from olsproof.language.probability import ChiSquared, FisherF, Law, Normal, Stud
 from olsproof.language.relations import Sign
 from olsproof.refute import matrices
 from olsproof.refute.comparison import Finding, Truth, compare, weakest
-from olsproof.refute.independence import separation
-from olsproof.refute.matrices import Value, as_matrix, entries, multiply
+from olsproof.refute.forms import Ratio, as_ratio, is_chi_squared, is_normal
+from olsproof.refute.matrices import Value, as_matrix, entries
 from olsproof.refute.moments import Weighted, covariance, expectation
 from olsproof.refute.polynomials import Noise, Polynomial, Powers, symbols_in, terms_of
 from olsproof.refute.scalars import HALF, UNIT, ZERO, Scalar, Unknown, power, sign
@@ -32,12 +32,10 @@ def has_law(values: Weighted, law: Law, parameters: Sequence[Value], name: str) 
         found = _two_moments(values, *moments, name=name)
         if found.truth < Truth.LIKELY:
             return found
-        if isinstance(law, Normal) and len(values) == 1 and all(map(_is_normal, cells)):
+        if isinstance(law, Normal) and len(values) == 1 and all(map(is_normal, cells)):
             return found
     if isinstance(law, Normal) and compare(Sign.PERP, parameters[1], parameters[1]) > Truth.FALSE:
-        if has_ratio:
-            raise Unknown("a ratio is compared with a constant")
-        return found
+        return _two_moments(values, *parameters, name=name)  # the law is a constant
     if all(isinstance(symbol, Noise) and symbol.points for symbol in symbols_in(cells)):
         return _differs(f"${name}$ takes finitely many values, but the law is continuous.")
     if isinstance(law, StudentT | FisherF) and not has_ratio:
@@ -46,7 +44,7 @@ def has_law(values: Weighted, law: Law, parameters: Sequence[Value], name: str) 
     found = weakest(parts)
     # Normal mixtures can be told apart by their components, and other mixtures need not be.
     if found.truth >= Truth.LIKELY or (
-        found.truth is Truth.FALSE and (len(parts) == 1 or all(map(_is_normal, cells)))
+        found.truth is Truth.FALSE and (len(parts) == 1 or all(map(is_normal, cells)))
     ):
         return found
     if isinstance(law, Normal | ChiSquared) and not has_ratio:
@@ -92,85 +90,40 @@ def _higher_moments(values: Weighted, law: Law, parameters: Sequence[Value], nam
     raise Unknown("the law of the quantity could not be identified, though four moments agree")
 
 
-def _is_normal(cell: Scalar) -> bool:
-    if isinstance(cell, Polynomial):
-        return cell.degree == 1 and cell.is_gaussian
-    return not isinstance(cell, Powers)
-
-
 def _component(value: Value, law: Law, parameters: Sequence[Value], name: str) -> Finding:
     """Within one outcome."""
     cells = entries(value)
-    if isinstance(law, Normal) and all(map(_is_normal, cells)):
-        if _two_moments([(UNIT, value)], *parameters, name=name).truth is Truth.FALSE:
-            return _differs(f"${name}$ is a mixture of different normal laws.")
-        return _two_moments([(UNIT, value)], *parameters, name=name)
+    if isinstance(law, Normal) and all(map(is_normal, cells)):
+        found = _two_moments([(UNIT, value)], *parameters, name=name)
+        return Finding(found.truth, f"${name}$ is a mixture of different normal laws.")
     if isinstance(cells[0], Powers) and len(cells) == 1:
         return _ratio(cells[0], law, parameters, name)
     if isinstance(law, ChiSquared):
         note = f"${name}$ is not a sum of that many squared independent standard normals."
-        return Finding(_is_chi_squared(value, UNIT, parameters[0]), note)
+        return Finding(is_chi_squared(value, UNIT, parameters[0]), note)
     return Finding(Truth.UNKNOWN)
 
 
-def _weighted_form(quadratic: Polynomial) -> matrices.Matrix:
-    """Its eigenvalues are the weights of the squared standard normals that make up the form."""
-    noise = [symbol for symbol in quadratic.symbols if isinstance(symbol, Noise)]
-    return multiply(quadratic.form(noise), matrices.diagonal([z.variance for z in noise]))
-
-
-def _is_chi_squared(number: Scalar, scale: Scalar, freedom: Scalar) -> Truth:
-    """Whether it is `scale` times a chi-squared. The law of a quadratic fixes its weights."""
-    if _is_normal(number):
-        return Truth.FALSE
-    if not isinstance(number, Polynomial) or number.degree > 2 or not number.is_gaussian:
-        return Truth.UNKNOWN
-    form = _weighted_form(number)
-    return min(
-        compare(Sign.EQ, multiply(form, form), multiply(form, scale)),
-        compare(Sign.EQ, matrices.trace(form), scale * freedom),
-        *(compare(Sign.EQ, c, ZERO) for monomial, c in number.terms.items() if len(monomial) < 2),
-    )
-
-
-def _ratio(ratio: Powers, law: Law, parameters: Sequence[Value], name: str) -> Finding:
+def _ratio(number: Powers, law: Law, parameters: Sequence[Value], name: str) -> Finding:
     with suppress(Unknown):
-        side = sign(ratio)
+        side = sign(number)
         if side < 0 or isinstance(law, Normal | StudentT):
             return _differs(f"${name}$ is never {'positive' if side < 0 else 'negative'}.")
-    (bottom, exponent), *others = ratio.factors
-    top, signed = ratio.top, bottom.degree == 1 and exponent.p % 2 == 1
-    if bottom.degree == 1:
-        bottom, exponent = bottom * bottom, exponent / 2
-    if others or exponent > 0 or bottom.degree != 2:
+    ratio = as_ratio(number)
+    if ratio.exponent > 0:
         return Finding(Truth.UNKNOWN)
-    form = _weighted_form(bottom)
-    scale = matrices.trace(multiply(form, form)) / (matrices.trace(form) or UNIT)
-    freedom = matrices.trace(form) / scale
-    premises = min(_is_chi_squared(bottom, scale, freedom), separation([top], [bottom]))
-    if premises < Truth.LIKELY or sign(scale) < 0:
-        if _is_bounded(top, bottom, exponent):
+    if ratio.premises < Truth.LIKELY:
+        if _is_bounded(ratio.top, ratio.bottom, ratio.exponent):
             return _differs(f"${name}$ is bounded, but the law is not.")
         return Finding(Truth.UNKNOWN)
-    found = _over_chi_squared(top, exponent, scale * freedom, freedom, law, parameters, name)
-    if signed and not isinstance(law, StudentT) and found.truth is not Truth.FALSE:
-        return _differs(f"${name}$ takes both signs.")
-    if premises is Truth.LIKELY:
+    found = _over_chi_squared(ratio, law, parameters, name)
+    if ratio.premises is Truth.LIKELY:
         return Finding(Truth.LIKELY if found.truth >= Truth.LIKELY else Truth.UNKNOWN)
     return found
 
 
-def _over_chi_squared(
-    top: Scalar,
-    exponent: fmpq,
-    size: Scalar,
-    freedom: Scalar,
-    law: Law,
-    parameters: Sequence[Value],
-    name: str,
-) -> Finding:
-    """`top` times a negative power of an independent scaled chi-squared whose mean is `size`."""
-    tail = freedom / (-2 * exponent)
+def _over_chi_squared(ratio: Ratio, law: Law, parameters: Sequence[Value], name: str) -> Finding:
+    tail, size = ratio.freedom / (-2 * ratio.exponent), ratio.scale * ratio.freedom
     order = r"\text{the order at which moments cease}"
     if isinstance(law, Normal | ChiSquared):
         return _differs(f"${name}$ lacks high moments, but the law has them all.", (order, tail))
@@ -180,10 +133,10 @@ def _over_chi_squared(
         return Finding(found.truth, f"The tails of ${name}$ are not the law's.", found.compared)
     # With the same independent divisor, the law of the ratio fixes that of its numerator.
     note = f"${name}$ has the law's divisor, but a numerator of another scale or law."
-    if isinstance(law, FisherF) and exponent == -1:
-        return Finding(_is_chi_squared(top, size / parameters[0], parameters[0]), note)
-    if isinstance(law, StudentT) and exponent == -HALF and _is_normal(top):
-        return Finding(_two_moments([(UNIT, top)], ZERO, size, name).truth, note)
+    if isinstance(law, FisherF) and ratio.exponent == -1:
+        return Finding(is_chi_squared(ratio.top, size / parameters[0], parameters[0]), note)
+    if isinstance(law, StudentT) and ratio.exponent == -HALF and is_normal(ratio.top):
+        return Finding(_two_moments([(UNIT, ratio.top)], ZERO, size, name).truth, note)
     return Finding(Truth.UNKNOWN)
 
 

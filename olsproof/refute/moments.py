@@ -12,6 +12,7 @@ from olsproof.language.nodes import Node
 from olsproof.language.probability import Expectation, Moment
 from olsproof.refute import matrices
 from olsproof.refute.derivatives import is_varying
+from olsproof.refute.forms import mean_of
 from olsproof.refute.instance import realising
 from olsproof.refute.matrices import Matrix, Value, add, entries, mapped, multiply
 from olsproof.refute.polynomials import (
@@ -19,7 +20,6 @@ from olsproof.refute.polynomials import (
     Polynomial,
     Powers,
     Symbol,
-    mean,
     monomial_mean,
     polynomial,
     symbols_in,
@@ -96,23 +96,32 @@ def events(given: Sequence[Node], point: Point, at: Indices) -> list[Event]:
 
 
 def expectation(values: Weighted) -> Value:
-    means = ((w, mapped(mean, v) if symbols_in(entries(v)) else v) for w, v in values)
+    means = ((w, mapped(mean_of, v) if symbols_in(entries(v)) else v) for w, v in values)
     return reduce(add, (multiply(value, weight) for weight, value in means))
 
 
 def covariance(left: Weighted, right: Weighted) -> Matrix:
     centres = expectation(left), expectation(right)
+    if any(isinstance(cell, Powers) for _, value in (*left, *right) for cell in entries(value)):
+        raw = [(weight, _outer(a, b)) for (weight, a), (_, b) in zip(left, right, strict=True)]
+        return matrices.subtract(expectation(raw), _outer(*centres))
     products = (
-        multiply(_outer(matrices.subtract(a, centres[0]), matrices.subtract(b, centres[1])), weight)
+        multiply(
+            _mean_outer(matrices.subtract(a, centres[0]), matrices.subtract(b, centres[1])), weight
+        )
         for (weight, a), (_, b) in zip(left, right, strict=True)
     )
     return reduce(add, products)
 
 
 def _outer(left: Value, right: Value) -> Matrix:
+    return multiply(matrices.as_matrix(left), matrices.as_matrix(right).transpose())
+
+
+def _mean_outer(left: Value, right: Value) -> Matrix:
     """The mean of `left` times the transpose of `right`, from the moments of their monomials."""
     if not symbols_in(entries(left) + entries(right)):
-        return multiply(matrices.as_matrix(left), matrices.as_matrix(right).transpose())
+        return _outer(left, right)
     bases, coefficients = [], []
     for side in (left, right):
         rows = [terms_of(cell) for cell in entries(side)]

@@ -8,7 +8,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from itertools import count, groupby
-from math import prod
+from math import comb, prod
 from typing import Self
 
 from flint import fmpq
@@ -28,8 +28,8 @@ from olsproof.refute.scalars import (
     total,
 )
 
-_MOST_PRODUCTS = 30_000  # of terms, in one multiplication
-_HIGHEST_DEGREE = 64
+_MOST_PRODUCTS = 20_000  # of terms, in one multiplication
+_HIGHEST_DEGREE = 100
 _serials = count()
 
 
@@ -103,6 +103,9 @@ class Polynomial(Extension):
 
     def power(self, exponent: fmpq) -> Scalar:
         if exponent.q == 1 and exponent > 0:
+            degree = int(exponent.p) * self.degree
+            if exponent > 2 and comb(min(degree, 99) + len(self.symbols), min(degree, 99)) > 10**5:
+                raise Unknown("a polynomial in the random quantities is too large")
             return prod([self] * min(int(exponent.p) - 1, _HIGHEST_DEGREE + 2), start=self)
         # Other noise hits 0 with positive probability, and unknowns may.
         if not self.is_gaussian:
@@ -167,7 +170,7 @@ class Powers(Extension):
     def exponent(self, base: Polynomial) -> fmpq:
         return next((e for own, e in self.factors if own.terms == base.terms), ZERO)
 
-    def _bases(self, other: Powers) -> list[Polynomial]:
+    def bases(self, other: Powers) -> list[Polynomial]:
         fresh = [base for base, _ in other.factors if not self.exponent(base)]
         return [base for base, _ in self.factors] + fresh
 
@@ -176,7 +179,7 @@ class Powers(Extension):
             return self
         other = other if isinstance(other, Powers) else Powers(other, [])
         left, right, common = self.top, other.top, []
-        for base in self._bases(other):
+        for base in self.bases(other):
             mine, theirs = self.exponent(base), other.exponent(base)
             if (mine - theirs).q != 1:
                 raise Unknown("roots of random quantities are added")
@@ -187,20 +190,27 @@ class Powers(Extension):
 
     def times(self, other: Scalar) -> Scalar:
         other = other if isinstance(other, Powers) else Powers(other, [])
-        factors = [(b, self.exponent(b) + other.exponent(b)) for b in self._bases(other)]
-        return _powers(self.top * other.top, factors)
+        return _powers(self.top * other.top, _merged(self, other))
 
     def power(self, exponent: fmpq) -> Scalar:
         if exponent.q != 1 and any(base.sign() < 0 for base, _ in self.factors):
             raise Unknown("a root is taken of a ratio of negative quantities")
-        return power(self.top, exponent) * _powers(
-            UNIT, [(base, own * exponent) for base, own in self.factors]
-        )
+        raised = Powers(UNIT, [(base, own * exponent) for base, own in self.factors])
+        top = power(self.top, exponent)
+        if exponent < 0 and isinstance(top, Powers):
+            # Left as factors, the old divisors can cancel in the product that follows.
+            return Powers(top.top, merged) if (merged := _merged(top, raised)) else top.top
+        return raised * top
 
     def sign(self) -> int:
         return prod(
             (base.sign() ** abs(int(e.p)) for base, e in self.factors), start=sign(self.top)
         )
+
+
+def _merged(left: Powers, right: Powers) -> list[tuple[Polynomial, fmpq]]:
+    factors = ((base, left.exponent(base) + right.exponent(base)) for base in left.bases(right))
+    return [(base, exponent) for base, exponent in factors if exponent]
 
 
 def _powers(top: Scalar, factors: list[tuple[Polynomial, fmpq]]) -> Scalar:

@@ -108,6 +108,15 @@ def _projection(order: _Order, oblique: bool = False) -> fmpq_mat:
     return onto * (along * onto).inv() * along
 
 
+def _nested(order: _Order, complement: bool = False) -> fmpq_mat:
+    """Projections on the first axes of one shared frame, or on the last."""
+    if order.height != order.width:
+        return _orthonormal(order)
+    axes = [int(k < order.rank) for k in range(order.height)]
+    frame = _reflection(order, order.height, "")
+    return frame * order.banded(axes[::-1] if complement else axes) * frame
+
+
 def _intercept(order: _Order) -> fmpq_mat:
     design = _plain(order)
     for row in range(order.height * (order.width > 1)):
@@ -131,6 +140,8 @@ RECIPES: dict[str, Callable[[_Order], fmpq_mat]] = {
     "orthonormal": _orthonormal,
     "projection": _projection,
     "oblique": lambda order: _projection(order, oblique=True),
+    "nested": _nested,
+    "complement": lambda order: _nested(order, complement=True),
     "deficient": _deficient,
     "semidefinite": _semidefinite,
     "spectral": _spectral,
@@ -145,7 +156,7 @@ RECIPES: dict[str, Callable[[_Order], fmpq_mat]] = {
     "spike": _spike,
     "zero": lambda order: fmpq_mat(order.height, order.width),
 }
-_RANKED = ("projection", "oblique", "deficient", "semidefinite")
+_RANKED = ("projection", "oblique", "nested", "complement", "deficient", "semidefinite")
 
 
 def proposals(

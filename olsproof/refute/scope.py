@@ -26,12 +26,12 @@ from olsproof.refute.sizes import Sizer, implied, is_size, ranked
 _RETRIES = (
     {},
     {"style": "definite"},
-    {},
     {"style": "spectral"},
+    {"style": "nested"},
+    {},
     {"style": "fraction", "shape": "normal"},
     {"style": "orthonormal", "shape": "symmetric"},
-    {"style": "definite", "shape": "normal"},
-    {"style": "mixed"},
+    {"style": "mixed", "shape": "normal"},
 )
 
 

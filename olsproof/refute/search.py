@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
-from itertools import chain, islice
+from itertools import islice
 from typing import NamedTuple
 
 from flint import ctx
@@ -24,6 +25,9 @@ from olsproof.refute.scope import Accepted, Scope, Theme, group_of, joined, scop
 from olsproof.refute.sizes import Sizes, equal_pairs, is_size
 
 _AGREEMENTS = 2  # that end a spot-check
+_MOST_UNKNOWN = 24  # instances on which the goal has no value
+_MOST_MISSES = 2  # failures to build an instance at the same sizes
+_MOST_EFFORT = 240  # attempts to build instances, in one run
 _SHRINKS = 12  # instances built while shrinking
 _NO_INSTANCE = "no instance was found that satisfies the statements"
 _SHAPES = ("staged", "three-point", "normal", "skewed", "symmetric")
@@ -36,7 +40,10 @@ _KINDER = tuple(
         ("definite", "fraction", "plain", "spectral", "mixed", "negative", "large", "mixed"), 2
     )
 )
-_TINY = tuple(Theme(seed, "plain", shape, 2, seed < 12) for seed, shape in enumerate(("staged", "normal", "three-point", "normal"), 10))
+_TINY = tuple(
+    Theme(seed, "plain", shape, 2, seed < 12)
+    for seed, shape in enumerate(("staged", "normal", "three-point", "normal"), 10)
+)
 _SPECIAL = tuple(
     Theme(seed, style, _SHAPES[seed % 5], 1 + seed % 3, False)
     for seed, style in enumerate([*RECIPES, *["mixed", "plain", "mixed"] * 7], 20)
@@ -61,11 +68,19 @@ class _Search:
     doubted: bool = False  # it failed, but on an instance that is not certain
 
     def run(self, trials: Iterable[Trial], enough: int = 1 << 30) -> None:
+        misses: Counter[Sizes] = Counter()
+        effort = 0
         for trial in trials:
-            if self.failure or len(self.agreeing) >= enough or self.unknown > 24:
+            if self.failure or len(self.agreeing) >= enough or self.unknown > _MOST_UNKNOWN:
                 return
-            if accepted := self.scope.instance(*trial):
+            if misses[trial.sizes] >= _MOST_MISSES or effort > _MOST_EFFORT:
+                continue
+            accepted = self.scope.instance(*trial)
+            effort += 1 + accepted.attempt if accepted else 8
+            if accepted:
                 self._note(trial, accepted, truth.claim(self.goal, accepted.root))
+            elif not trial.wish:
+                misses[trial.sizes] += 1
 
     def _note(self, trial: Trial, accepted: Accepted, finding: Finding) -> None:
         if finding.truth >= Truth.LIKELY:
@@ -75,7 +90,7 @@ class _Search:
         elif finding.truth is Truth.FALSE:
             self.doubted = True
         elif finding.truth is Truth.UNKNOWN:
-            self.unknown += 1
+            self.unknown += 9 if finding.note.endswith("too large") else 1  # and slow to find out
             self.obstacle = f"it could not be evaluated: {finding.note}"
         else:
             self.undefined.append(accepted)
@@ -105,13 +120,22 @@ class _Search:
         sizes = self.scope.sizer.small
         return (Trial(s, theme) for s in sizes for theme in _TINY[: 4 if len(sizes) < 9 else 2])
 
-    def deep(self) -> Iterator[Trial]:
+    def _usual(self) -> list[Sizes]:
+        """Sizes at which the goal has been seen to exist, without the very smallest."""
         sizer = self.scope.sizer
-        usual = [*sizer.small[len(sizer.small) > 1 :][:6], *sizer.generic[:2]] or sizer.small
+        seen = [tuple(accepted.root.instance.sizes.values()) for accepted in self.agreeing]
+        small = [sizes for sizes in sizer.small if sizes in seen] or sizer.small
+        return [*small[len(small) > 1 :][:6], *sizer.generic[:2]]
+
+    def special(self) -> Iterator[Trial]:
+        sizer, usual = self.scope.sizer, self._usual()
         yield from (Trial(sizes, theme) for sizes in sizer.generic for theme in _GENERIC)
         for turn in range(min(3, len(usual))):
             for k, theme in enumerate(_SPECIAL):
                 yield Trial(usual[(k + turn * (len(usual) // 3 or 1)) % len(usual)], theme)
+
+    def extreme(self) -> Iterator[Trial]:
+        sizer, usual = self.scope.sizer, self._usual()
         for wish in _wishes(self.goal):
             yield from (Trial(s, t, wish) for s in usual[:3] for t in (_TINY[0], _TINY[1]))
         yield from (Trial(sizes, theme) for sizes in sizer.generic[:1] for theme in _KINDER)
@@ -219,5 +243,8 @@ def hunt(goal: Relation, assumptions: tuple[Relation, ...]) -> Evidence:
         search = _search(goal, assumptions)
         if search is None:
             return Evidence(obstacle=_NO_INSTANCE)
-        search.run(chain(search.smallest(), search.deep()))
+        for trials in (search.smallest(), search.special(), search.extreme()):
+            search.run(trials)
+        if search.unknown > len(search.agreeing):  # such agreement is only in degenerate cases
+            search.agreeing.clear()
         return search.evidence()

@@ -16,7 +16,7 @@ from olsproof.language.latex import latex
 from olsproof.language.nodes import Node, Zeros
 from olsproof.language.probability import Conditional, Law, Sampling, TwoMoments
 from olsproof.language.relations import LAWS, Relation, Sign
-from olsproof.refute import optima
+from olsproof.refute import descent, optima
 from olsproof.refute.comparison import Finding, Truth, compare, weakest
 from olsproof.refute.evaluation import Indices, Point
 from olsproof.refute.independence import independence
@@ -27,6 +27,7 @@ from olsproof.refute.polynomials import Noise, symbols_in
 from olsproof.refute.scalars import ZERO, Undefined, Unknown, power
 
 _WEAKER = {Sign.LT: Sign.LE, Sign.GT: Sign.GE, Sign.PREC: Sign.PRECEQ, Sign.SUCC: Sign.SUCCEQ}
+_MIRRORED = {Sign.LT: Sign.GT, Sign.LE: Sign.GE, Sign.GT: Sign.LT, Sign.GE: Sign.LE}
 _name = lru_cache(maxsize=1 << 10)(latex)
 
 
@@ -100,16 +101,29 @@ def _at(relation: Relation, root: Point, at: Indices, assumed: bool) -> Finding:
     return weakest([pointwise(relation, point, at) for _, point in root.outcomes])
 
 
+def _about_optimum(relation: Relation, point: Point, at: Indices) -> Finding | None:
+    """What can be said of an optimum on one side, even where it has no exact value."""
+    sides = relation.lhs, relation.rhs
+    found = [optima.optimum_in(side) for side in sides]
+    landscapes = [optima.Landscape(node, point, at) if node else None for node in found]
+    signs = relation.sign, _MIRRORED.get(relation.sign, relation.sign)
+    for landscape, sign, other in zip(landscapes, signs, sides[::-1], strict=True):
+        with suppress(Unknown):
+            if landscape and landscape.node.is_point and sign in (Sign.EQ, Sign.IN):
+                return optima.is_best(landscape, point.value(other, at), sign is Sign.EQ)
+            if landscape and not landscape.node.is_point and not landscape.solution:
+                return descent.is_bound(landscape, sign, point.value(other, at))
+    left, right = landscapes
+    if left and right and relation.sign is Sign.EQ and not (left.solution and right.solution):
+        near = descent.is_near(descent.estimate(left), descent.estimate(right))
+        return Finding(Truth.LIKELY if near else Truth.UNKNOWN, "two numerical optima differ")
+    return None
+
+
 def pointwise(relation: Relation, point: Point, at: Indices) -> Finding:
-    for side, other in ((relation.rhs, relation.lhs), (relation.lhs, relation.rhs)):
-        if node := optima.optimum_in(side):
-            with suppress(Unknown):
-                landscape = optima.Landscape(node, point, at)
-                if node.is_point and relation.sign in (Sign.EQ, Sign.IN):
-                    found = optima.is_best(
-                        landscape, point.value(other, at), relation.sign is Sign.EQ
-                    )
-                    return replace(found, point=point)
+    if optima.optimum_in(relation.lhs) or optima.optimum_in(relation.rhs):
+        if found := _about_optimum(relation, point, at):
+            return replace(found, point=point)
     truth = point.compare(relation, at)
     if truth is Truth.FALSE:
         sides = tuple((side, point.value(side, at)) for side in (relation.lhs, relation.rhs))
