@@ -39,7 +39,7 @@ _BARE_FILE = re.compile(r"[ \t]+([\w./-]+)")
 class Scanner:
     """Goes through a passage once. Macros take effect as it meets them, so it must be lazy."""
 
-    IN_DISPLAY = re.compile(rf"\$\$|\\\\\](?=\s|$)|{COMMAND}")
+    IN_DISPLAY = re.compile(rf"\$\$|\\\\[][](?=\s|$)|{COMMAND}")
 
     def __init__(self, passage: Passage, macros: Macros) -> None:
         self.passage, self.text, self.macros = passage, passage.text, macros

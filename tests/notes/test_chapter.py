@@ -26,7 +26,7 @@ def results(name):
     ("name", "faults"),
     [
         ("latex/main.tex", ["latex/sections/moments.tex:31", "latex/sections/ridge.tex:12"]),
-        ("quarto/chapter.qmd", ["quarto/chapter.qmd:85", "quarto/_ridge.qmd:14"]),
+        ("quarto/chapter.qmd", ["quarto/chapter.qmd:80", "quarto/_ridge.qmd:14"]),
         ("chapter.ipynb", ["chapter.ipynb:cell 5:23", "chapter.ipynb:cell 6:15"]),
     ],
 )

@@ -71,6 +71,8 @@ def _about_indices(chain: Chain, scope: Scope) -> bool:
     plain = ("sym", "num", "sep", "prime", "sign", "open", "close")
     if any(x.kind not in plain and x.text != DOTS.text for x in found):
         return False
+    if chain.is_range and len(chain.sides[1]) == 1 and len(chain.sides[0]) > 1:
+        return False  # `MX = 0` only starts like a range
     if chain.is_range or (any(x.text == DOTS.text for x in found) and _is_membership(chain)):
         return all(x.kind in ("sym", "sep", "prime") for x in chain.sides[0])
     symbols = [x.text for x in found if x.kind == "sym"]

@@ -8,7 +8,7 @@ from lark import Lark, Token, Transformer, UnexpectedToken
 from lark.lexer import Lexer
 
 from olsproof.read.formulas.lexemes import Lexeme
-from olsproof.read.formulas.limits import Unreadable
+from olsproof.read.formulas.limits import MAX_DEPTH, TOO_DEEP, Unreadable
 from olsproof.read.formulas.syntax import (
     EMPTY,
     PRIME,
@@ -96,6 +96,8 @@ class _Build(Transformer[Token, Syntax]):
     def factor(self, parts: list[Any]) -> Syntax:
         if len(parts) == 1:
             return term(parts)
+        if len(parts) > MAX_DEPTH:
+            raise Unreadable(TOO_DEEP)
         base, sub, inner = scripts(parts[0])
         sups = list(inner)
         marks = iter(parts[1:])

@@ -33,7 +33,10 @@ class Lexeme(NamedTuple):
 def lexemes(tokens: Sequence[Token]) -> list[Lexeme]:
     if len(tokens) > MAX_TOKENS:
         raise Unreadable(f"This formula has more than {MAX_TOKENS} tokens. Split it.")
-    found = _Lexer(tokens).span(0, len(tokens), "")
+    try:
+        found = _Lexer(tokens).span(0, len(tokens), "")
+    except RecursionError:  # commands can nest without braces
+        raise Unreadable(TOO_DEEP) from None
     return [_bad(x, r"Put braces round a fraction made with `\over`.") if x.kind == "over" else x
             for x in found]  # fmt: skip
 

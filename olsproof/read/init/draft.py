@@ -4,12 +4,12 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
-from olsproof.language.derivation import Derivation, Position
+from olsproof.language.derivation import Derivation
 from olsproof.read.derivations import derive
 from olsproof.read.directives import STATEMENTS, imported
 from olsproof.read.documents import statements_in
 from olsproof.read.formulas.scope import key
-from olsproof.read.formulas.syntax import factors, is_bracket, spell, split, term
+from olsproof.read.formulas.syntax import factors, is_bracket, split, term
 from olsproof.read.init.model import fit
 from olsproof.read.init.shapes import Shapes
 from olsproof.read.init.survey import Mention, Survey, call, declared_sizes, is_moment, letters

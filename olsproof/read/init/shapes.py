@@ -12,6 +12,12 @@ _SCALAR = ("1", "1")
 _TO_SCALAR = ("tr", "trace", "det", "rank", "log", "ln", "exp", "Corr")
 
 
+def _has_two_capitals(tree: Syntax) -> bool:
+    """Numbers are seldom written so, and `AB = BA` must not pass by a guess."""
+    capitals = [part for part in factors(tree) if letters(part.text).lstrip("\\")[:1].isupper()]
+    return len(capitals) > 1
+
+
 class Shapes:
     def __init__(self, survey: Survey, known: Mapping[str, tuple[str, str]]) -> None:
         self._survey, self._unknown = survey, count()
@@ -20,8 +26,15 @@ class Shapes:
         used = {letters(tree.text) for tree in survey.trees} | {
             size for shape in known.values() for size in shape
         }
-        self._spare = (letter for letter in ("qmrkdsl" if known else "npqmrkd") if letter not in used)
-        self._by_looks(any(is_transposed(tree) for tree in survey.trees))
+        self._spare = (
+            letter for letter in ("qmrkdsl" if known else "npqmrkd") if letter not in used
+        )
+        self._by_looks(
+            any(
+                is_transposed(t) or (_has_two_capitals(t) and not survey.name(t))
+                for t in survey.trees
+            )
+        )
         # What one relation shows can settle a symbol in an earlier one.
         for mention in survey.mentions * 2:
             if mention.sign == "=":
@@ -43,9 +56,7 @@ class Shapes:
 
     def _by_looks(self, has_matrices: bool) -> None:
         survey = self._survey
-        below = (
-            t.parts[-1] for t in survey.trees if t.kind in ("frac", "root")
-        )  # fmt: skip
+        below = (tree.parts[-1] for tree in survey.trees if tree.kind in ("frac", "root"))
         divisors = {survey.symbol(tree) for tree in below}
         for tree in sorted(survey.trees, key=lambda tree: -len(survey.indices(tree))):
             name = survey.symbol(tree)
@@ -93,7 +104,7 @@ class Shapes:
         """None if the formula could have any shape."""
         base, _, powers = scripts(tree)
         name = self._survey.symbol(tree)
-        if self._survey.indices(tree) and name or (name or "").startswith(r"\bar"):
+        if (self._survey.indices(tree) and name) or (name or "").startswith(r"\bar"):
             return _SCALAR
         if name:
             axes = self._axes.get(name)

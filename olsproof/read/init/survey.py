@@ -6,6 +6,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 
 from olsproof.language.derivation import Position, Prose
+from olsproof.read.formulas.functions import BUILT_IN
 from olsproof.read.formulas.grammar import parse
 from olsproof.read.formulas.lexemes import Lexeme
 from olsproof.read.formulas.limits import Unreadable
@@ -76,13 +77,13 @@ class Survey:
             inside = (t for t in formula.tokens if start <= t.start < end and t.text != "&")
             return " ".join(re.sub(r"\\\\|\\(?:notag|nonumber)", "", untokenize(inside)).split())
 
-        with suppress(Unreadable, RecursionError):
+        with suppress(Unreadable):
             for chain in chains(formula):
                 for sign, side in zip(chain.signs, chain.sides[1:], strict=True):
                     if not (chain.sides[0] and side):
                         continue
                     with suppress(Unreadable):
-                        left, right = parse(chain.sides[0]), parse(side)
+                        left, right = parse(_worded(chain.sides[0])), parse(_worded(side))
                         if chain.is_range and right.kind == "list":
                             self.ranges.setdefault(spell(left), right.parts[-1])
                             continue
@@ -138,6 +139,19 @@ class Survey:
         name = self.symbol(argument)
         is_bare = kind == "sign" or not scripts(argument)[2]
         return (kind, name) if name and is_bare else None
+
+
+def _worded(side: list[Lexeme]) -> list[Lexeme]:
+    """With the bare letters of an operator, as in `Var(`, made one word."""
+    found: list[Lexeme] = []
+    for lexeme in side:
+        if lexeme.text in ("(", "["):
+            before = "".join(x.text if len(x.text) == 1 else " " for x in found[-6:])
+            word = next((before[k:] for k in range(len(before) - 1) if before[k:] in BUILT_IN), "")
+            if word:
+                found[-len(word) :] = [found[-1]._replace(kind="word", text=word)]
+        found.append(lexeme)
+    return found
 
 
 def call(tree: Syntax) -> tuple[str, Syntax]:

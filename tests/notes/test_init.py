@@ -1,0 +1,95 @@
+"""`olsproof init`, and checking with what it prints."""
+
+import pytest
+from click.testing import CliRunner
+
+import olsproof
+from olsproof.cli.init import init
+from olsproof.read.init import starting_statements
+
+ECONOMETRICS = r"""
+Let $y_i = x_i'\beta + u_i$ for $i = 1, \dots, N$, where $X$ is an $N \times K$ matrix.
+\[ y = X\beta + u, \qquad E[u] = 0, \qquad Var(u) = \sigma^2 I_N \]
+With $M = I - P$, where $P = X(X'X)^{-1}X'$, and $RSS = \hat u'\hat u$,
+\[ MX = 0, \quad E[RSS] = (N - K)\sigma^2 \]
+For $r \in \mathbb{R}^q$,
+\[ Var(R\hat\beta - r) = \sigma^2 R(X'X)^{-1}R' \]
+"""
+LINE = r"""
+\[ Y_i = \alpha + \beta X_i + u_i \]
+The $u_i \sim N(0, \tau^2)$ are independent. With $c_i = (X_i - \bar X) / \sum_j (X_j - \bar X)^2$,
+\[ \hat\beta = \sum_{i=1}^n c_i Y_i \sim N(\beta, \tau^2 \sum_{i=1}^n c_i^2) \]
+"""
+WEIGHTED = r"""
+Suppose $\mathbf{y} = \mathbf{X}\mathbf{w} + \mathbf{e}$, $\mathbf{e} \sim N(0, \mathbf{V})$.
+\[ Var(\mathbf{y}) = \mathbf{V} \]
+\[ E[\mathbf{y}^T \mathbf{A} \mathbf{e}] = tr(\mathbf{A}\mathbf{V}) \]
+"""
+TOOLS = r"""
+Let $E[z] = \mu$ and $Var(z) = \Sigma$.
+\[ E[Az + b] = A\mu + b, \quad Var(Az + b) = A \Sigma A^\top \]
+\[ \sum_{i=1}^n (w_i - \bar w)^2 = \sum_{i=1}^n w_i^2 - n \bar w^2 \]
+"""
+
+
+def statements(tmp_path, text, *use):
+    (tmp_path / "notes.md").write_text(text)
+    lines = starting_statements(tmp_path / "notes.md", use).splitlines()[1:-1]
+    return dict(line.split("  # ", 1) for line in lines if not line.startswith("#"))
+
+
+def verdicts(path, *use):
+    (file,) = olsproof.check(path, use=use, advise=False).files
+    assert file.derivation.errors == ()
+    return {result.verdict for result in file.results}
+
+
+@pytest.mark.parametrize("name", ["notes.tex", "notes.md"])
+@pytest.mark.parametrize(
+    "text", [ECONOMETRICS, LINE, WEIGHTED, TOOLS], ids=["econometrics", "line", "weighted", "tools"]
+)
+def test_the_output_works_as_a_file_and_pasted_in(tmp_path, name, text):
+    notes, saved = tmp_path / name, tmp_path / "statements"
+    notes.write_text(text)
+    saved.write_text(CliRunner().invoke(init, [str(notes)]).output)
+    assert verdicts(notes, saved) == {"proved"}
+    notes.write_text(saved.read_text() + text)
+    assert verdicts(notes) == {"proved"}
+    assert "Nothing is left to declare" in starting_statements(notes)
+
+
+def test_only_what_the_document_declares_is_no_guess(tmp_path):
+    found = statements(tmp_path, ECONOMETRICS)
+    assert list(found)[:4] == [
+        "use linear-model",
+        r"rename n \to N",
+        r"rename p \to K",
+        r"rename \varepsilon \to u",
+    ]
+    assert found.pop(r"let r \in \mathbb{R}^q") == "declared, line 6"
+    assert r"let R \in \mathbb{R}^{q \times K}" in found
+    assert all(reason.startswith("guess") for reason in found.values())
+
+
+@pytest.mark.parametrize(
+    ("text", "model"),
+    [
+        (r"$y = Xb + u$, $u \sim N(0, \sigma^2 I)$", "normal-linear-model"),
+        (r"$y = X\beta + u$, $Cov(u) = \sigma^2 W$", "gls-model"),
+        (r"$y_i = b_0 + b_1 x_i + e_i$", "simple-regression-model"),
+        (r"$$\hat\beta = (X^TX)^{-1}X^Ty$$", "linear-model"),
+    ],
+)
+def test_the_model_that_fits(tmp_path, text, model):
+    assert next(iter(statements(tmp_path, text))) == f"use {model}"
+
+
+def test_a_model_in_force_is_not_offered_again(tmp_path):
+    text = r"$$y = X\beta + \epsilon, \quad E[c'y] = c'X\beta$$"
+    assert list(statements(tmp_path, text, "linear-model")) == [r"let c \in \mathbb{R}^{n}"]
+
+
+def test_matrices_are_not_taken_for_numbers(tmp_path):
+    (tmp_path / "notes.md").write_text("$$AB = BA$$")
+    (tmp_path / "statements").write_text(starting_statements(tmp_path / "notes.md"))
+    assert verdicts(tmp_path / "notes.md", tmp_path / "statements") == {"refuted"}
