@@ -61,6 +61,7 @@ _OPTIMA = {
 }
 _TALL = re.compile(r"\\(?:frac|sum|prod|begin|left)(?![A-Za-z])")
 _ONE_SYMBOL = re.compile(r"\\[A-Za-z]+|[A-Za-z0-9]")
+_INDEXED_LETTER = re.compile(r"(?:\\[A-Za-z]+|[A-Za-z])(?:\{\\?[A-Za-z]+\})?_(?:\w|\{\w+\})")
 _WORD = re.compile(r"\\(?:mathrm|text|operatorname)\{|(?<![\\A-Za-z])[A-Za-z]{2}")
 _INNERMOST = re.compile(r"\{[^{}]*\}|\([^(){}]*\)|\[[^][{}]*\]")
 _SHORT_BODY = 24  # characters of LaTeX that still look right above a derivative's bar
@@ -159,7 +160,7 @@ class _Printer:
             case al.Times():
                 return self.times(node)
             case al.Quotient():
-                top, bottom = map(self.text, node.args)
+                top, bottom = map(self.storey, node.args)
                 return rf"\frac{{{top}}}{{{bottom}}}", Level.FACTOR
             case al.Power():
                 base = self.operand(node.base, Level.SUBSCRIPTED)
@@ -213,6 +214,13 @@ class _Printer:
         guards = (r", \quad " + self.listed(node.guards)) * bool(node.guards)
         return self.text(node.lhs), f"{node.sign.value} {self.text(node.rhs)}{guards}"
 
+    def storey(self, node: Node) -> str:
+        """Above or below a fraction's bar, where a slash is easier to read than a second bar."""
+        if not isinstance(node, al.Quotient) or self.bracketed:
+            return self.text(node)
+        top, bottom = node.args
+        return f"{self.operand(top, Level.PRODUCT)} / {self.operand(bottom, Level.SUBSCRIPTED)}"
+
     def call(self, node: Node) -> Printed:
         arguments = self.listed(node.operands if isinstance(node, pr.Moment) else node.args)
         if isinstance(node, pr.Moment) and node.given:
@@ -246,6 +254,8 @@ class _Printer:
         if isinstance(node, al.Written):
             if self.bracketed or any(self.letters.get(i, i.name) != i.name for i in node.indices):
                 return self.printed(node.body)
+            if _INDEXED_LETTER.fullmatch(node.name):
+                return _name(node.name)
             return node.name, Level.SUM if re.search("[-+]", _outline(node.name)) else Level.PRODUCT
         if node.arguments:
             return node.name + _enclosed(self.listed(node.arguments)), Level.SUBSCRIPTED

@@ -27,6 +27,7 @@ from olsproof.report.summary import tally
 from olsproof.report.wording import (
     MARKS,
     binding_latex,
+    contrast,
     differing,
     reason_words,
     sentence,
@@ -205,7 +206,7 @@ def _counterexample(example: Counterexample) -> str:
             "<p>and, independently,</p>".join(map(_outcomes, example.distributions)),
             *(f"<p>{_message(law)}</p>" for law in example.laws),
             _values("At the outcome", example.realisation),
-            _values("Gives", differing(example), "<span>but</span>"),
+            _values("Gives", differing(example), f"<span>{contrast(example)}</span>"),
             f"<p>{_message(example.note)}</p>" * bool(example.note),
         ]
     )

@@ -66,7 +66,7 @@ def _derivations(outlines: Sequence[Outline], room: float, top: int) -> Iterator
         ending = f"Checked by olsproof. {tally(outline.report)}."
         if any(result.verdict is Verdict.PROVED for result in outline.report.results):
             ending += rf" A step marked $\checkmark$ is {LEGEND}."
-        yield f"{_SETUP}\n{body}\n{_small(ending)}\\endgroup\n"
+        yield f"{_SETUP}\n{body}\n\\medskip{{\\small\\noindent {ending}\\par}}\n\\endgroup\n"
 
 
 def _message(message: str) -> str:
@@ -80,10 +80,6 @@ def _spans(spans: Sequence[Span]) -> str:
         text = rf"\emph{{{text}}}" if span.emphasis else text
         pieces.append(rf"\textbf{{{text}}}" if span.strong else text)
     return "".join(pieces)
-
-
-def _small(text: str) -> str:
-    return f"{{\\small\\noindent {text}\\par}}\n"
 
 
 def _text(item: Heading | Prose | Setting | Alert, top: int) -> str:
@@ -137,11 +133,14 @@ def _chain(chain: Chain, key: str, room: float, in_paragraph: bool) -> str:
         [
             # Outside a paragraph, the label would make an empty line of its own.
             f"{number}%\n" if in_paragraph else f"\\par{number}\\noindent\n",
+            # What qualifies a verdict stays on its page.
+            "\\begingroup\\postdisplaypenalty=10000\n" * bool(notes),
             # A check of the paper that inputs this fragment must not take it for new claims.
             "% olsproof: skip\n\\begin{align*}\n",
             " \\\\\n".join(rows),
             "\n\\end{align*}\n",
-            *map(_small, notes),
+            *(f"{{\\small\\leftskip=2em\\noindent {note}\\par}}\n" for note in notes),
+            "\\endgroup\\smallskip\n" * bool(notes),
         ]
     )
 

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from olsproof.report.maths.unicode import to_unicode
 from olsproof.report.messages import plain
 from olsproof.report.terminal import cells, indented, padded, paint, wrapped
-from olsproof.report.wording import differing
+from olsproof.report.wording import contrast, differing
 from olsproof.verdicts import Binding, Counterexample, Outcome, Value
 
 _GAP = "   "
@@ -19,7 +19,9 @@ def counterexample_lines(example: Counterexample, width: int) -> list[str]:
     sections = {
         "counterexample": instance,
         "at the outcome": _beside(example.realisation, width),
-        "gives" if instance else "in fact": _beside(differing(example), width, "   but   "),
+        "gives" if instance else "in fact": _beside(
+            differing(example), width, f"   {contrast(example)}   "
+        ),
     }
     lines = []
     for title, body in sections.items():

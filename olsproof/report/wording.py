@@ -141,6 +141,11 @@ def differing(example: Counterexample) -> list[Binding]:
     return [side for side in example.compared if not re.fullmatch(r"-?[0-9.]+", side.name)]
 
 
+def contrast(example: Counterexample) -> str:
+    """The word between the sides, which may be equal where a strict inequality fails."""
+    return "but" if len({side.value for side in example.compared}) > 1 else "and"
+
+
 def evidence(result: Result) -> list[str]:
     """The counterexample, the repair and the hints, as sentences for running text."""
     said = []
@@ -151,7 +156,8 @@ def evidence(result: Result) -> list[str]:
         said.append(
             f"Take the outcome {_bindings(example.realisation)}" * bool(example.realisation)
         )
-        said.append(f"Here {_bindings(sides, ' but ')}" if (sides := differing(example)) else "")
+        sides = _bindings(differing(example), f" {contrast(example)} ")
+        said.append(f"Here {sides}" * bool(sides))
         said.append(example.note)
     said += [f"Did you mean ${result.repair.latex}$?"] if result.repair else []
     return [sentence(text) for text in (*said, *result.hints) if text]

@@ -6,6 +6,7 @@ import pytest
 import sympy
 
 import olsproof
+from olsproof.language.latex import latex
 from olsproof.report.outline import outline
 from olsproof.report.page import page
 from olsproof.report.terminal import cells
@@ -43,3 +44,10 @@ def test_the_python_interface(awkward):
         awkward.results[0].verdict = "refuted"
     with pytest.raises(olsproof.InputError, match="unbiasedness"):
         olsproof.load("unbiasednes")
+
+
+def test_a_printed_step_reads_back_as_the_same_step(library):
+    claims = [result.step for result in library.results if result.step.role == "claim"]
+    assert claims
+    for step in claims:
+        assert latex(step.reread(latex(step.lhs), latex(step.rhs))) == latex(step.relation)
