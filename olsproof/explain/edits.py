@@ -54,7 +54,7 @@ def _is_value(node: Node) -> bool:
 
 def sign(place: Place, stock: Stock) -> Nodes:
     node = place.node
-    if isinstance(node, Plus):
+    if isinstance(node, Plus) and (stock.goal.sign not in ORDERS or place.parent is None):
         for k, term in enumerate(node.args):
             yield Plus(*node.args[:k], _negated(term), *node.args[k + 1 :])
         yield Plus(*map(_negated, node.args))
@@ -229,6 +229,7 @@ def bar(place: Place, stock: Stock) -> Nodes:
     node = place.node
     if isinstance(node, Entry) and node.base.shape.is_column:
         yield Mean(node.base)
+        yield from (mean for mean in stock.written if isinstance(mean, Mean))
     elif isinstance(node, Mean):
         like = [s for s in stock.columns if s.shape == node.operand.shape]
         indices = [index for index in place.indices if index.size == node.operand.shape.rows]
@@ -352,6 +353,17 @@ def operation(place: Place, stock: Stock) -> Nodes:
     yield from (Sum(node, index) for index in node.indices if index in stock.goal.indices)
 
 
+def lost_term(place: Place, stock: Stock) -> Nodes:
+    node = place.node
+    if (isinstance(node, Plus) or place.parent is None) and not isinstance(node, Zeros | pr.Law):
+        terms = node.args if isinstance(node, Plus) else (node,)
+        for new in stock.terms:
+            if new.shape == node.shape and all(index in place.indices for index in new.indices):
+                yield from (
+                    Plus(*terms, term) for term in (new, Negative(new)) if term not in terms
+                )
+
+
 def vanishing(place: Place, stock: Stock) -> Nodes:
     node = place.node
     if place.parent is None and isinstance(node, Number | Identity):
@@ -374,14 +386,15 @@ SLIPS = (
     Slip(exponent, "a power or an inverse", repeats=True),
     Slip(order, "the order"),
     Slip(fraction, "a fraction"),
-    Slip(constant, "a missing factor", repeats=True),
     Slip(brackets, "the brackets"),
     Slip(symbol, "another symbol"),
+    Slip(bar, "a mean or an entry"),
+    Slip(constant, "a missing factor", repeats=True),
     Slip(matrix, "a missing factor"),
-    Slip(bar, "a mean for an entry, or an entry for a mean"),
     Slip(wide_power, "a power or an inverse"),
     Slip(law, "the law"),
     Slip(dropped, "a stray factor or term"),
     Slip(operation, "an operation"),
     Slip(scalar, "a missing factor"),
+    Slip(lost_term, "a missing term"),
 )

@@ -97,6 +97,13 @@ class Stock:
         return tuple(s for s in self.symbols if s.shape.is_column and not s.shape.is_scalar)
 
     @cached_property
+    def terms(self) -> tuple[Node, ...]:
+        """Terms that may have been lost from a sum."""
+        signed = (term for node in self.written if isinstance(node, al.Plus) for term in node.args)
+        own = (term.operand if isinstance(term, al.Negative) else term for term in signed)
+        return merged([own, (Number(1),), self.symbols])
+
+    @cached_property
     def matrices(self) -> tuple[Node, ...]:
         """Factors that may have been lost from a product."""
         named = [s for s in self.symbols if not s.shape.is_scalar]

@@ -24,7 +24,7 @@ from olsproof.refute.search import screen
 from olsproof.verdicts import Repair, Verdict
 
 MAX_SCREENS = 400
-MAX_PROOFS = 4
+MAX_PROOFS = 3
 _TOKEN = re.compile(r"\\[A-Za-z]+|.", re.DOTALL)
 
 
@@ -161,9 +161,10 @@ def _other_sign(step: Step, goal: Relation, variant: Variant) -> Repair | None:
 def _changed(old: str, new: str) -> tuple[int, int]:
     """The stretch of `new` that is not in `old`, in whole tokens."""
     before, after = _TOKEN.findall(old), _TOKEN.findall(new)
-    head = _shared(before, after)
-    tail = _shared(before[len(head) :][::-1], after[len(head) :][::-1])
+    tail = _shared(before[::-1], after[::-1])
+    head = _shared(before[: len(before) - len(tail)], after[: len(after) - len(tail)])
     start, end = len("".join(head)), len(new) - len("".join(tail))
+    start = end - len(new[start:end].lstrip())
     return start, start + len(new[start:end].rstrip())
 
 

@@ -22,7 +22,7 @@ _OTHER_SIGNS = {
     Sign.LT: (Sign.LE, Sign.GT, Sign.GE),
     Sign.GT: (Sign.GE, Sign.LT, Sign.LE),
     Sign.LE: (Sign.GE,),
-    Sign.GE: (Sign.LE, Sign.SUCCEQ),
+    Sign.GE: (Sign.LE,),
     Sign.PREC: (Sign.PRECEQ, Sign.SUCC, Sign.SUCCEQ),
     Sign.SUCC: (Sign.SUCCEQ, Sign.PREC, Sign.PRECEQ),
     Sign.PRECEQ: (Sign.SUCCEQ,),

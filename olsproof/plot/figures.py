@@ -47,7 +47,7 @@ def _sampling(picture: Sampling, verdict: str) -> Figure:
     panels = picture.panels
     caption = (
         f"{len(panels[0].draws):,} draws{_setting(picture.values, ' with ')}. "
-        f"A simulation is a picture, not a verdict; the checker's is: {verdict}."
+        f"A simulation decides nothing. The checker's verdict on this step: {verdict}."
     )
     figure = _figure(max(6.4, 2.9 * len(panels)), to_unicode(picture.claim), caption)
     for axes, panel in zip(figure.subplots(1, len(panels), squeeze=False)[0], panels, strict=True):
@@ -97,7 +97,7 @@ def _curve(picture: Curve) -> Figure:
     axes.plot(
         picture.points, picture.heights, "o-" if sparse else "-", color=_SIMULATED, markersize=3
     )
-    axes.set_xlabel(parameter)
+    axes.set(xlabel=parameter, ylabel=fill(to_unicode(picture.name), 30))
     axes.grid(alpha=0.25)
     if np.nanmin(picture.heights) >= 0:
         axes.set_ylim(bottom=0)

@@ -52,6 +52,7 @@ class Curve:
     points: Floats
     heights: Floats
     values: tuple[Binding, ...]  # those that are the same all along it
+    name: str = ""  # LaTeX: what the formula is known to equal
 
 
 def subject(claim: Relation) -> tuple[Node, Node] | None:

@@ -4,18 +4,21 @@ from __future__ import annotations
 
 import re
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from typing import Any
 
 from olsproof.checker import check_step
 from olsproof.explain.grounds import steps_at
 from olsproof.explain.repairs import granted
 from olsproof.language.derivation import Derivation, InputError, Problem, Step
+from olsproof.language.latex import latex
 from olsproof.language.nodes import Domain, Node, Variable, merged
-from olsproof.language.relations import Relation
+from olsproof.language.relations import Relation, Sign
 from olsproof.plot.figures import rendered
 from olsproof.plot.pictures import Curve, Sampling, curve, sampling, subject
 from olsproof.refute.simulation import Given, NoValue
 from olsproof.report.maths.unicode import to_unicode
+from olsproof.verdicts import Verdict
 
 Sweep = tuple[str, float, float]  # a parameter, and the ends of its range
 
@@ -33,6 +36,7 @@ def plot(
     claims = [(s, s.relation) for s in steps_at(derivation, line) if s.relation is not None]
     # The conclusion of a chain comes last, and says the most.
     step, claim = next((pair for pair in claims[::-1] if subject(pair[1])), claims[-1])
+    verdict = check_step(step).verdict
     try:
         if claim.fault:
             raise NoValue("its shapes do not fit; `olsproof check` says where")
@@ -46,9 +50,11 @@ def plot(
             if not parameter.shape.is_scalar:
                 raise NoValue(f"only a scalar can be varied, and ${parameter.name}$ is none")
             picture = curve(node, granted(step), given, parameter, sweep[1:])
+            if formula is None and claim.sign is Sign.EQ and verdict is Verdict.PROVED:
+                picture = replace(picture, name=latex(claim.lhs))
     except NoValue as error:
         raise InputError(Problem(step.position, f"this can't be plotted: {error}")) from None
-    return rendered(picture, form, check_step(step).verdict)
+    return rendered(picture, form, verdict)
 
 
 def _read(step: Step, text: str) -> Node:
