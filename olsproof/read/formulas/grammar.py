@@ -8,7 +8,7 @@ from lark import Lark, Token, Transformer, UnexpectedToken
 from lark.lexer import Lexer
 
 from olsproof.read.formulas.lexemes import Lexeme
-from olsproof.read.formulas.limits import MAX_DEPTH, TOO_DEEP, Unreadable
+from olsproof.read.formulas.limits import MAX_FACTORS, MAX_SCRIPTS, Unreadable
 from olsproof.read.formulas.syntax import (
     EMPTY,
     PRIME,
@@ -91,13 +91,15 @@ class _Build(Transformer[Token, Syntax]):
         return Syntax("sum", "", tuple(terms))
 
     def term(self, parts: list[Syntax]) -> Syntax:
+        if len(parts) > MAX_FACTORS:
+            raise Unreadable(f"A product may have at most {MAX_FACTORS} factors. Define its parts.")
         return term(parts)
 
     def factor(self, parts: list[Any]) -> Syntax:
         if len(parts) == 1:
             return term(parts)
-        if len(parts) > MAX_DEPTH:
-            raise Unreadable(TOO_DEEP)
+        if sum(isinstance(part, Token) for part in parts) > MAX_SCRIPTS:
+            raise Unreadable(f"A symbol may carry at most {MAX_SCRIPTS} scripts.")
         base, sub, inner = scripts(parts[0])
         sups = list(inner)
         marks = iter(parts[1:])

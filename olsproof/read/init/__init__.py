@@ -1,4 +1,4 @@
-"""`olsproof init`: the statements to start from for a document. Nothing else in olsproof guesses."""
+"""`olsproof init`: the statements to start from for a document. Nothing else guesses."""
 
 import os
 from collections.abc import Iterable

@@ -1,5 +1,6 @@
 """Draft statements for a document, and try them out with the reader that will check it."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 from typing import NamedTuple
@@ -9,15 +10,17 @@ from olsproof.read.derivations import derive
 from olsproof.read.directives import STATEMENTS, imported
 from olsproof.read.documents import statements_in
 from olsproof.read.formulas.scope import key
-from olsproof.read.formulas.syntax import factors, is_bracket, split, term
+from olsproof.read.formulas.syntax import factors, is_bracket, spell, split, term, unbracketed
 from olsproof.read.init.model import fit
 from olsproof.read.init.shapes import Shapes
-from olsproof.read.init.survey import Mention, Survey, call, declared_sizes, is_moment, letters
+from olsproof.read.init.survey import Mention, Survey, declared_sizes, is_constant, letters
 from olsproof.read.source import Directive, DisplayMath, Item, Source
 from olsproof.read.tokens import formula
 
 _ROUNDS = 8  # each can uncover symbols that others hid
 _DRAFT = "<draft>"
+# Such names stand for formulas. Declared as free numbers, they would make true steps false.
+_COMPUTED = re.compile(r"\\hat|\\tilde|\\mathrm\{\w\w|^[sSr]_\{?[a-zA-Z]")
 
 
 class Line(NamedTuple):
@@ -27,7 +30,8 @@ class Line(NamedTuple):
 
 def _own(items: Sequence[Item]) -> list[Item]:
     """Without the displays that are statements already, or are marked as no claim."""
-    own, is_marked = [], False
+    own: list[Item] = []
+    is_marked = False
     for item in items:
         if isinstance(item, Directive):
             is_marked |= item.keyword in (*STATEMENTS, "skip") and not item.formula.text
@@ -45,7 +49,12 @@ class Draft:
         self._model: list[Line] = []
         self._declarations: dict[str, Line] = {}
         self._definitions: dict[str, Mention] = {}
-        self._remarks: list[str] = []
+        self._remarks: dict[str, str] = {}
+        self._unindexed = {
+            spell(tree): name
+            for tree in self._survey.trees
+            if self._survey.indices(tree) and (name := self._survey.symbol(tree))
+        }
         self._choose_model()
         self._known = self._known_shapes()
         self._copy_declarations()
@@ -55,9 +64,11 @@ class Draft:
             name = self._survey.name(mention.left)
             if name and mention.left.kind == "term" and self._definition(name) is mention:
                 self._provide(name, hoist=False)
-        for _ in range(_ROUNDS):
-            if not self._complete():
-                break
+        # A name that is still missing is used before the display that defines it.
+        for hoist in (False, True):
+            for _ in range(_ROUNDS):
+                if not self._complete(hoist):
+                    break
 
     def lines(self) -> list[str]:
         """Those that the reader refuses are commented out."""
@@ -69,7 +80,7 @@ class Draft:
             if number in refused
             else f"{statement}  # {reason}"
             for number, (statement, reason) in enumerate(lines, 1)
-        ] + self._remarks
+        ] + list(self._remarks.values())
 
     def _lines(self) -> list[Line]:
         defined = [
@@ -107,7 +118,7 @@ class Draft:
     def _known_shapes(self) -> dict[str, tuple[str, str]]:
         survey = self._survey
         names = dict.fromkeys(survey.symbol(tree) or survey.name(tree) for tree in survey.trees)
-        return self._shapes_of([name for name in names if name and letters(name)[0] != "I"])
+        return self._shapes_of([name for name in names if name and not is_constant(name)])
 
     def _choose_model(self) -> None:
         if (found := fit(self._survey)) and not self._shapes_of([found.response]):
@@ -135,27 +146,17 @@ class Draft:
                 declared = f"{name} {mention.latex[mention.latex.index(mention.sign) :]}"
                 if name in self._known or self._definition(name):
                     remark = f"# let {declared}  # declared, {self._at(mention)}; in force already"
-                    self._remarks.append(remark)
+                    self._remarks.setdefault(name, remark)
                 else:
                     self._declare(name, declared, f"declared, {self._at(mention)}")
 
     def _declare(self, name: str, declared: str, reason: str) -> None:
-        if self._looks_random(name):
+        if name in self._survey.random or letters(name) == r"\epsilon":
             self._declarations[name] = Line(f"random {declared}", f"{reason}; guess: random")
         else:
             self._declarations[name] = Line(f"let {declared}", reason)
 
-    def _looks_random(self, name: str) -> bool:
-        survey = self._survey
-        subjects = [survey.subject(mention) for mention in survey.mentions]
-        moments = (argument for op, argument in map(call, survey.trees) if is_moment(op))
-        return (
-            ("law", name) in subjects
-            or letters(name) == r"\epsilon"
-            or any(survey.symbol(part) == name for a in moments for part in split(a, ","))
-        )
-
-    def _complete(self) -> bool:
+    def _complete(self, hoist: bool) -> bool:
         """Add what the reader still misses. False if there was nothing to add."""
         before = len(self._lines())
         derivation = self._derived(self._lines(), self._source.items)
@@ -164,7 +165,7 @@ class Draft:
                 self._provide(name, hoist=True)
         for step in derivation.steps:
             for name in step.problem.undeclared if step.problem else ():
-                self._provide(name, hoist=False)
+                self._provide(name, hoist)
         return len(self._lines()) > before
 
     def _definition(self, name: str) -> Mention | None:
@@ -173,20 +174,27 @@ class Draft:
         for mention in survey.mentions:
             parts = factors(mention.left)
             head = term(parts[:-1]) if len(parts) == 2 and is_bracket(parts[1]) else mention.left
-            if mention.sign == "=" and key(survey.name(head) or "") == key(name):
+            if mention.sign == "=" and key(survey.name(head) or "") in (
+                key(name),
+                key(name) + "^2",
+            ):
                 others = survey.symbols(mention.right)
-                if others and name not in others and letters(others[0])[0] + others[-1] != "II":
+                is_set = unbracketed(mention.right).kind == "list"
+                if name not in others and not is_set and not all(map(is_constant, others)):
                     return mention
         return None
 
     def _provide(self, name: str, hoist: bool, waiting: tuple[str, ...] = ()) -> None:
         """A display defines a name by itself, but too late for a statement, which must `hoist`."""
+        name = self._unindexed.get(name, name)
         if name in self._known or name in self._declarations or name in self._definitions:
             return
         mention = self._definition(name)
-        if self._shapes.is_size(name):
-            line = Line(rf"let {name} \in \mathbb{{N}}", "guess: the limit of a sum")
+        if name in self._survey.sizes:
+            line = Line(rf"let {name} \in \mathbb{{N}}", "guess: used as a size")
             self._declarations = {name: line} | self._declarations
+        elif mention is None and _COMPUTED.search(name) and name not in self._survey.random:
+            self._remarks[name] = rf"# define {name} = \ldots  # no definition was found"
         elif mention is None or name in waiting:
             sizes = r" \times ".join(self._shapes.sizes(name))
             space = rf"\mathbb{{R}}^{{{sizes}}}" if sizes else r"\mathbb{R}"

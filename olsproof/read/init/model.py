@@ -26,8 +26,9 @@ def fit(survey: Survey) -> Fit | None:
     found = [(m, roles) for m in survey.mentions if (roles := _roles(survey, m))]
     if not found:
         gram = next((m for m in survey.mentions if _is_least_squares(m.right)), None)
-        return gram and Fit(gram, "y", ["use linear-model", *_renamed(_sizes(survey, {}))])
-    equation, roles = min(found, key=lambda pair: "X" not in pair[1])
+        statements = ["use linear-model", *_renamed(_sizes(survey, {}))]
+        return Fit(gram, "y", statements) if gram else None
+    equation, roles = min(found, key=lambda pair: ("X" in pair[1]) == _stacks_a_line(survey))
     noise = roles[r"\varepsilon"]
     normal, variance = _noise(survey, noise)
     names = [name for name in survey.symbols(variance) if letters(name)[0] != "I"]
@@ -38,6 +39,8 @@ def fit(survey: Survey) -> Fit | None:
         roles[r"\sigma"] = scales[0]
     sizes = _sizes(survey, roles)
     law = rf"assume {noise} \sim N(0, " + roles.get(r"\sigma", r"\sigma") + "^2 "
+    if "X" not in roles and matrices:
+        return None
     if "X" not in roles:
         model = "simple-regression-model"
         further = [law + "I)"] * normal
@@ -48,6 +51,17 @@ def fit(survey: Survey) -> Fit | None:
     else:
         model = "normal-linear-model" if normal else "linear-model"
     return Fit(equation, roles["y"], [f"use {model}", *_renamed(sizes | roles), *further])
+
+
+def _stacks_a_line(survey: Survey) -> bool:
+    """Whether the design is made of a vector `x`, so that the line is the model."""
+    designs = (m.right for m in survey.mentions if letters(m.left.text) == "X")
+    return any(
+        "x" in map(spell, split(part, ",", "&"))
+        for design in designs
+        for part in walk(design)
+        if part.kind == "list"
+    )
 
 
 def _roles(survey: Survey, mention: Mention) -> dict[str, str] | None:
@@ -66,8 +80,9 @@ def _roles(survey: Survey, mention: Mention) -> dict[str, str] | None:
         return dict(zip(("y", "X", r"\beta", r"\varepsilon"), names, strict=True))
     if lengths == [2, 1] and indexed[1] and is_transposed(parts[1]):
         return {"y": names[0], "X": "X", r"\beta": names[2], r"\varepsilon": names[3]}
-    if lengths == [1, 2, 1] and indexed[0] and indexed[2] != indexed[3]:
-        slope = (r"\beta_1", "x") if indexed[3] else ("x", r"\beta_1")
+    regressor = [letters(name) in "xX" for name in names]
+    if lengths == [1, 2, 1] and not indexed[1] and regressor[2] != regressor[3]:
+        slope = (r"\beta_1", "x") if regressor[3] else ("x", r"\beta_1")
         return dict(zip(("y", r"\beta_0", *slope, r"\varepsilon"), names, strict=True))
     return None
 

@@ -4,7 +4,7 @@ from collections.abc import Hashable, Iterator, Mapping
 from itertools import count, pairwise
 
 from olsproof.read.formulas.syntax import Syntax, factors, is_bracket, scripts, spell, split
-from olsproof.read.init.survey import Survey, is_transposed, letters, terms
+from olsproof.read.init.survey import Survey, is_constant, is_transposed, letters, terms
 
 Axis = Hashable  # a size in LaTeX, or a number that stands for an unknown one
 Axes = tuple[Axis, Axis]
@@ -29,21 +29,13 @@ class Shapes:
         self._spare = (
             letter for letter in ("qmrkdsl" if known else "npqmrkd") if letter not in used
         )
-        self._by_looks(
-            any(
-                is_transposed(t) or (_has_two_capitals(t) and not survey.name(t))
-                for t in survey.trees
-            )
-        )
+        self._by_looks()
         # What one relation shows can settle a symbol in an earlier one.
         for mention in survey.mentions * 2:
             if mention.sign == "=":
                 self._alike([mention.left, *terms(mention.right)])
             else:
                 self._of(mention.left)
-
-    def is_size(self, name: str) -> bool:
-        return any(name in self._survey.symbols(last) for last in self._survey.ranges.values())
 
     def sizes(self, name: str) -> list[str]:
         """None for a scalar, one for a vector and two for a matrix."""
@@ -54,8 +46,12 @@ class Shapes:
             sizes.append(str(self._find(axis)))
         return [] if tuple(sizes) == _SCALAR else sizes[:1] if sizes[1] == "1" else sizes
 
-    def _by_looks(self, has_matrices: bool) -> None:
+    def _by_looks(self) -> None:
         survey = self._survey
+        has_vectors = any(map(is_transposed, survey.trees))
+        has_matrices = has_vectors or any(
+            _has_two_capitals(tree) and not survey.name(tree) for tree in survey.trees
+        )
         below = (tree.parts[-1] for tree in survey.trees if tree.kind in ("frac", "root"))
         divisors = {survey.symbol(tree) for tree in below}
         for tree in sorted(survey.trees, key=lambda tree: -len(survey.indices(tree))):
@@ -66,7 +62,11 @@ class Shapes:
             if indices := survey.indices(tree):
                 rows, columns, *_ = [*map(self._range, indices), "1"]
                 self._axes[name] = (rows, columns)
-            elif has_matrices and letter[:1].isupper() and "mathrm" not in name and letter != "I":
+            elif is_constant(name):
+                continue
+            elif letter[:1].isupper() and name in survey.random:
+                self._axes[name] = (next(self._unknown), "1") if has_vectors else _SCALAR
+            elif has_matrices and letter[:1].isupper() and "mathrm" not in name:
                 self._axes[name] = (next(self._unknown), next(self._unknown))
             elif is_transposed(tree) or "mathbf" in name or "boldsymbol" in name:
                 self._axes[name] = (next(self._unknown), "1")
@@ -96,17 +96,19 @@ class Shapes:
             self._join(one[1], other[1])
         if found and not self._is_scalar(found[0]):
             for name in filter(None, map(self._survey.symbol, trees)):
-                if name[0] != "I":
+                if not is_constant(name) and "_0" not in name:  # an intercept stays a number
                     self._axes.setdefault(name, found[0])
         return found[0] if found else None
 
     def _of(self, tree: Syntax) -> Axes | None:
         """None if the formula could have any shape."""
-        base, _, powers = scripts(tree)
-        name = self._survey.symbol(tree)
+        base, sub, powers = scripts(tree)
+        name = self._survey.symbol(tree) or self._survey.name(tree)
         if (self._survey.indices(tree) and name) or (name or "").startswith(r"\bar"):
             return _SCALAR
-        if name:
+        if is_constant(base.text) and sub.kind == "sym":
+            axes: Axes | None = (sub.text, sub.text if letters(base.text) == "I" else "1")
+        elif name:
             axes = self._axes.get(name)
         elif tree.kind == "sum":
             return self._alike(terms(tree))
@@ -128,7 +130,9 @@ class Shapes:
             name = self._survey.symbol(factor)
             is_wide = result is not None and self._find(result[1]) != "1"
             if result and is_wide and not axes and name and factor is tree.parts[-1]:
-                axes = self._axes.setdefault(name, (result[1], "1")) if name[0] != "I" else None
+                axes = (
+                    self._axes.setdefault(name, (result[1], "1")) if not is_constant(name) else None
+                )
             if axes and (result is None or self._is_scalar(result)):
                 result = axes
             elif axes and result and not self._is_scalar(axes):

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import cached_property
 
 from olsproof.language.derivation import Position, Prose
 from olsproof.read.formulas.functions import BUILT_IN
@@ -138,7 +139,21 @@ class Survey:
             return None
         name = self.symbol(argument)
         is_bare = kind == "sign" or not scripts(argument)[2]
-        return (kind, name) if name and is_bare else None
+        is_given = name not in self.symbols(mention.right)
+        return (kind, name) if name and is_bare and is_given else None
+
+    @cached_property
+    def random(self) -> set[str | None]:
+        """The symbols that are given a law, or stand alone in a moment."""
+        laws = (mention.left for mention in self.mentions if mention.sign == r"\sim")
+        moments = (argument for head, argument in map(call, self.trees) if head in _MOMENTS)
+        return {self.symbol(part) for tree in (*laws, *moments) for part in split(tree, ",")}
+
+    @cached_property
+    def sizes(self) -> set[str]:
+        """The letters in the limits of sums and under `I` and `1`."""
+        sized = (sub for base, sub, _ in map(scripts, self.trees) if is_constant(base.text))
+        return {name for tree in (*self.ranges.values(), *sized) for name in self.symbols(tree)}
 
 
 def _worded(side: list[Lexeme]) -> list[Lexeme]:
@@ -162,8 +177,8 @@ def call(tree: Syntax) -> tuple[str, Syntax]:
     return letters("".join(map(spell, head))), split(last.parts[0], r"\mid")[0]
 
 
-def is_moment(operator: str) -> bool:
-    return operator in _MOMENTS
+def is_constant(name: str) -> bool:
+    return letters(name).split("_")[0] in ("I", "1", "0")
 
 
 def letters(name: str) -> str:
