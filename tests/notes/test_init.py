@@ -55,7 +55,12 @@ def test_the_output_works_as_a_file_and_pasted_in(tmp_path, name, text):
     assert verdicts(notes, saved) == {"proved"}
     notes.write_text(saved.read_text() + text)
     assert verdicts(notes) == {"proved"}
-    assert "Nothing is left to declare" in starting_statements(notes)
+    assert statements(tmp_path, notes.read_text()) == {}
+
+
+def test_a_file_that_is_missing_is_noted_and_the_rest_is_read(tmp_path):
+    assert "use linear-model" in statements(tmp_path, r"\input{table}" + ECONOMETRICS)
+    assert "`table` does not exist" in starting_statements(tmp_path / "notes.md")
 
 
 def test_only_what_the_document_declares_is_no_guess(tmp_path):
