@@ -10,9 +10,10 @@ from typing import TYPE_CHECKING
 
 import click
 
-from olsproof.cli.options import STDIN, Target, allow_option, completing, targets, use_option
+from olsproof.cli.options import Target, allow_option, completing, targets, use_option
 from olsproof.cli.progress import Bar
 from olsproof.read import library
+from olsproof.read.files import STANDARD_INPUT
 from olsproof.settings import find_settings
 
 if TYPE_CHECKING:
@@ -85,7 +86,9 @@ def check_and_print(documents: Sequence[Target], output: Output, jobs: int | Non
     metavar="N",
     help="Check files in N processes. By default, as many as pay.",
 )
-@click.option("--stdin-name", default=STDIN, metavar="PATH", help="The file that `-` stands for.")
+@click.option(
+    "--stdin-name", default=STANDARD_INPUT, metavar="PATH", help="The file that `-` stands for."
+)
 @click.option("--force-exclude", is_flag=True, help="Skip excluded files even if they are named.")
 @click.option("-w", "--watch", is_flag=True, help="Check again whenever a file changes.")
 @click.pass_context

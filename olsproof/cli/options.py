@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import sys
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -10,11 +9,10 @@ from pathlib import Path
 import click
 from click.shell_completion import CompletionItem
 
-from olsproof.language.derivation import Derivation, InputError, Position, Problem
+from olsproof.language.derivation import Derivation
 from olsproof.read import library
+from olsproof.read.files import STANDARD_INPUT, read_text
 from olsproof.settings import ALLOWABLE, Settings
-
-STDIN = "<stdin>"
 
 
 @dataclass(frozen=True)
@@ -32,7 +30,7 @@ class Target:
 
 
 def targets(
-    names: Sequence[str], use: Sequence[str], settings: Settings, stdin_name: str = STDIN
+    names: Sequence[str], use: Sequence[str], settings: Settings, stdin_name: str = STANDARD_INPUT
 ) -> list[Target]:
     """Folders are searched, `-` is read, and no name at all stands for the library."""
     from olsproof.read.documents import documents_in
@@ -41,7 +39,7 @@ def targets(
     found: list[Target] = []
     for name in dict.fromkeys(names):
         if name == "-":
-            found.append(Target(stdin_name, in_project, _standard_input()))
+            found.append(Target(stdin_name, in_project, read_text(STANDARD_INPUT)))
         elif Path(name).is_dir():
             paths = [path for path in documents_in(Path(name)) if not settings.excludes(path)]
             found += [Target(str(path), in_project) for path in paths]
@@ -49,13 +47,6 @@ def targets(
             built_in = not Path(name).exists() and library.path_of(name)
             found.append(Target(name, tuple(use) if built_in else in_project))
     return list(dict.fromkeys(found)) if names else [Target(n, tuple(use)) for n in library.names()]
-
-
-def _standard_input() -> str:
-    try:
-        return sys.stdin.buffer.read().decode("utf-8-sig")
-    except UnicodeDecodeError as error:
-        raise InputError(Problem(Position(STDIN, 0), "the input is not UTF-8")) from error
 
 
 def completing(

@@ -10,7 +10,6 @@ from olsproof.read import library
 from olsproof.read.directives import imported
 from olsproof.read.files import (
     DOCUMENTS,
-    STANDARD_INPUT,
     TEX,
     is_file,
     marked_folder,
@@ -37,17 +36,15 @@ def read_source(
     use: Iterable[str | os.PathLike[str]] = (),
     text: str | None = None,
 ) -> Source:
-    """Read a file, a built-in document, or standard input for "-". Bad input gives problems.
+    """Read a file or a built-in document. Bad input gives problems.
 
     `text` stands in for the file's content, and `use` names what is in force before it.
     """
     path = os.fspath(path_or_name)
-    if path == "-":
-        path = STANDARD_INPUT
-    elif text is None and not is_file(path):
+    if text is None and not is_file(path):
         path = str(library.path_of(path) or path)
     try:
-        if text is None and path != STANDARD_INPUT and not os.path.lexists(path):
+        if text is None and not os.path.lexists(path):
             raise InputError(Problem(Position(path, 1), unknown(path, Path())))
         text = read_text(path) if text is None else text
     except InputError as error:

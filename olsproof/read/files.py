@@ -34,7 +34,7 @@ def read_text(path: str) -> str:
         return data.replace(b"\0", b"\xff").decode("utf-8-sig")
     except UnicodeDecodeError as error:
         line = data.count(b"\n", 0, error.start) + 1
-        raise _refusal(path, "This file isn't UTF-8 text. Save it as UTF-8.", line) from None
+        raise _refusal(path, "This is not UTF-8 text. Save it as UTF-8.", line) from None
 
 
 def _refusal(path: str, message: str, line: int = 1) -> InputError:
