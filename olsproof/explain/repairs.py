@@ -23,7 +23,7 @@ from olsproof.read.tokens import tokenize
 from olsproof.refute.search import screen
 from olsproof.verdicts import Repair, Verdict
 
-MAX_SCREENS = 400
+MAX_SCREENS = 500
 MAX_PROOFS = 3
 _TOKEN = re.compile(r"\\[A-Za-z]+|.", re.DOTALL)
 

@@ -6,9 +6,10 @@ from collections.abc import Hashable, Iterator, Sequence
 from itertools import combinations, islice
 from typing import NamedTuple
 
-from olsproof.explain.edits import SLIPS, Slip
-from olsproof.explain.places import Path, Place, Stock, places, put
+from olsproof.explain.places import Path, Place, Stock, is_symbol, places, put
+from olsproof.explain.slips import SLIPS, Slip
 from olsproof.language import algebra as al
+from olsproof.language.indexed import Entry, Mean
 from olsproof.language.nodes import Node, Number
 from olsproof.language.probability import Moment
 from olsproof.language.relations import LOEWNER, ORDERS, Relation, Sign
@@ -51,8 +52,10 @@ def _all_variants(goal: Relation, stock: Stock, sides: Sequence[int]) -> Iterato
     for side in sides:
         for variant in _edited(goal, stock, side):
             yield variant
-            if _mends_one_fault(goal, variant.relation):
+            if goal.fault and variant.relation.fault:
                 half_mended.append(variant)
+        yield from _exchanged(goal, side)
+    half_mended.sort(key=lambda variant: not _mends_one_fault(goal, variant.relation))
     for first in half_mended[:MAX_HALF_MENDED]:
         for second in _edited(first.relation, stock, first.side or LEFT):
             both = dict.fromkeys([first.description, second.description])
@@ -109,6 +112,18 @@ def _edited(goal: Relation, stock: Stock, side: int) -> Iterator[Variant]:
                 if len(paths) > 1 and paths[0] == place.path:
                     everywhere = [(path, new) for path in paths]
                     yield _variant(goal, side, everywhere, f"{slip.description}, throughout")
+
+
+def _exchanged(goal: Relation, side: int) -> Iterator[Variant]:
+    """Two names, each written for the other."""
+    names = [
+        p for p in _suspects(goal, side) if is_symbol(p.node) or isinstance(p.node, Entry | Mean)
+    ]
+    pairs = combinations(dict.fromkeys(place.node for place in names), 2)
+    for first, second in islice((p for p in pairs if p[0].shape == p[1].shape), MAX_PAIRS):
+        other = {first: second, second: first}
+        edits = [(place.path, other[place.node]) for place in names if place.node in other]
+        yield _variant(goal, side, edits, "two symbols exchanged")
 
 
 def _edited_twice(goal: Relation, stock: Stock, side: int) -> Iterator[Variant]:
@@ -175,6 +190,8 @@ def _is_idle(node: Node) -> bool:
             return node.numerator is node.divisor
         case al.Times():
             return any(al.as_rational(factor) == 0 for factor in node.args)
+        case al.Transpose():
+            return isinstance(node.operand, al.Transpose)
         case Moment():
             return not all(operand.random for operand in node.operands)
     return False
