@@ -47,6 +47,11 @@ class Commands(click.Group):
 
             echo(problem_text(error.problem), err=True)
             ctx.exit(2)
+        except (click.ClickException, click.Abort, click.exceptions.Exit):
+            raise
+        except Exception as error:  # a traceback would exit with 1, which says "a step is wrong"
+            click.echo(f"olsproof failed; please report it: {error!r}", err=True)
+            ctx.exit(2)
 
 
 @click.group(

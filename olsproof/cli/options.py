@@ -34,7 +34,11 @@ def targets(
 ) -> list[Target]:
     """Folders are searched, `-` is read, and no name at all stands for the library."""
     from olsproof.read.documents import documents_in
+    from olsproof.read.reader import unknown
 
+    for name in use:
+        if not Path(name).exists() and not library.path_of(name):
+            raise InputError(Problem(Position("--use", 0), unknown(name, Path())))
     in_project = tuple(dict.fromkeys((*settings.use, *use)))
     found: list[Target] = []
     for name in dict.fromkeys(names):

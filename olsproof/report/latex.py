@@ -40,6 +40,7 @@ _PREAMBLE = r"""\documentclass[a4paper]{article}
 # belong on the right even in a class that numbers equations on the left.
 _SETUP = r"\begingroup\allowdisplaybreaks\sloppy\csname tagsleft@false\endcsname"
 _SECTIONS = ("section", "subsection*", "subsubsection*", "paragraph*")
+_ROWS_TOGETHER = 5  # a step of more rows may break across pages
 _MARGIN = 2.0  # em kept free beside a row, since widths are estimates
 
 
@@ -110,7 +111,7 @@ def _prose(markdown: str) -> str:
 def _chain(chain: Chain, key: str, room: float, in_paragraph: bool) -> str:
     """One numbered display, and below it what qualifies its verdicts."""
     room -= _MARGIN
-    sides = [_sides(line) for line in chain.lines]
+    sides = [_sides(line, room) for line in chain.lines]
     lefts = [width(pair[0]) for pair in sides if pair]
     column = max((left for left in lefts if left <= 0.3 * room), default=0.0)
     rows, notes = [], []
@@ -121,7 +122,8 @@ def _chain(chain: Chain, key: str, room: float, in_paragraph: bool) -> str:
         beside = 0.45 * len(plain(remark) + word) < room - 3
         *above, last = _rows(*pair, column, room) if pair else [r"&\text{(see below)}"]
         tag = _tag(line, remark * beside, numbered=place == len(chain.lines))
-        rows.append(" \\\\*\n".join([*above, f"{last} {tag}"]))
+        row_break = " \\\\*\n" if len(above) < _ROWS_TOGETHER else " \\\\\n"
+        rows.append(row_break.join([*above, f"{last} {tag}"]))
         said = [tex_code(line.right)] * (pair is None) + [_message(remark)] * (not beside)
         said += _doubts(line) if line.in_doubt else []
         if said:
@@ -145,14 +147,15 @@ def _chain(chain: Chain, key: str, room: float, in_paragraph: bool) -> str:
     )
 
 
-def _sides(line: Line) -> tuple[Row, Row] | None:
-    """None if the step cannot be set: it is malformed, or has a command that is not known."""
+def _sides(line: Line, room: float) -> tuple[Row, Row] | None:
+    """None if the step cannot be set: malformed, with an unknown command, or beyond breaking."""
     try:
         sides = parse(line.left), parse(line.right)
         tex_row(sides[0] + sides[1])
     except MalformedError:
         return None
-    return sides
+    fits = all(width(row) <= room for side in sides for row in broken(side, 0.7 * room))
+    return sides if fits else None
 
 
 def _rows(left: Row, right: Row, column: float, room: float) -> list[str]:

@@ -52,6 +52,7 @@ def _spans(spans: list[Span]) -> str:
     pieces = []
     for span in spans:
         text = to_unicode(span.text).replace(" ", GLUE) if span.kind == "formula" else span.text
+        text = f"`{text}`" if span.kind == "code" else text
         pieces.append(paint(text, "bold" if span.strong else "italic" if span.emphasis else ""))
     return "".join(pieces)
 

@@ -84,23 +84,28 @@ def detail_lines(result: Result) -> list[str]:
     return lines + fault_lines(result)
 
 
-def fault_lines(result: Result, width: int = MAX_WIDTH - 12) -> list[str]:
+def fault_lines(result: Result, width: int = MAX_WIDTH - 4) -> list[str]:
     lines = counterexample_lines(result.counterexample, width) if result.counterexample else []
-    lines += _repair_lines(result.repair) if result.repair else []
+    lines += _repair_lines(result.repair, width - 2) if result.repair else []
     hints = (f"{paint('hint:', 'bold')} {plain(hint)}" for hint in result.hints)
     return lines + [line for hint in hints for line in wrapped(hint, width, hang=6)]
 
 
-def _repair_lines(repair: Repair) -> list[str]:
-    start, end = repair.changed
-    text = repair.latex.replace("\t", " ")
-    before, new, after = paint(text[:start]), paint(text[start:end], "proved"), paint(text[end:])
-    carets = " " * cells(before) + paint("^" * max(1, cells(new)), "proved")
-    return [
-        paint("did you mean", "bold"),
-        f"  {before}{new}{after}",
-        f"  {carets} {plain(repair.description)}",
-    ]
+def _repair_lines(repair: Repair, width: int) -> list[str]:
+    """The author's source with carets under the change. Wrapped, it would part from them."""
+    (start, end), text = repair.changed, repair.latex.replace("\t", " ")
+    before, new, after = text[:start], text[start:end], text[end:]
+    if len(text) > width:
+        spare = max(24, width - len(new))
+        kept = spare - min(len(after), spare // 3)
+        before = before if len(before) <= kept else "… " + before[2 - kept :]
+        after = after if len(before + after) <= spare else after[: spare - len(before) - 2] + " …"
+    margin, label = cells(paint(before)), plain(repair.description)
+    carets = paint("^" * max(1, cells(paint(new))), "proved")
+    on_the_left = margin + cells(f"{carets} {label}") > width and cells(label) < margin
+    under = f"{label} ".rjust(margin) + carets if on_the_left else f"{' ' * margin}{carets} {label}"
+    source = paint(before) + paint(new, "proved") + paint(after)
+    return [paint("did you mean", "bold"), f"  {source}", f"  {under}"]
 
 
 def _reading_lines(step: Step) -> list[str]:

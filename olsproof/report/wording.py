@@ -143,7 +143,8 @@ def differing(example: Counterexample) -> list[Binding]:
 
 def contrast(example: Counterexample) -> str:
     """The word between the sides, which may be equal where a strict inequality fails."""
-    return "but" if len({side.value for side in example.compared}) > 1 else "and"
+    values = [side.value for side in example.compared]
+    return "but" if len(values) == 2 and values[0] != values[1] else "and"
 
 
 def evidence(result: Result) -> list[str]:

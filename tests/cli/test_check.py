@@ -123,3 +123,9 @@ def test_bad_settings_get_one_message(olsproof, text):
     assert result.exit_code == 2
     assert result.stderr.startswith("olsproof.toml: error: ")
     assert result.stderr.count("\n") == 1
+
+
+def test_a_misspelled_model_is_reported_once(olsproof):
+    result = olsproof("check", ".", "--use", "linear-modle")
+    assert result.stdout == ""
+    assert result.stderr.count("Did you mean `linear-model`") == 1

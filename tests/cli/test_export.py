@@ -36,6 +36,7 @@ def test_a_source_is_never_replaced(olsproof, output):
     before = Path(output).read_text()
     result = olsproof("export", "true.md", "--use", "macros.tex", "-o", output, "--force")
     assert (result.exit_code, Path(output).read_text()) == (2, before)
+    assert "is a source" in result.stderr
 
 
 def test_a_file_of_the_users_is_replaced_only_by_force(olsproof):
@@ -62,6 +63,7 @@ def test_a_failed_write_keeps_the_old_file(olsproof, project, monkeypatch):
 def test_bad_input_gets_one_message(olsproof, arguments):
     result = olsproof("export", *arguments.split())
     assert (result.exit_code, result.stdout, result.stderr.count("\n")) == (2, "", 1)
+    assert ": error: " in result.stderr
 
 
 def test_a_fragment_is_not_taken_for_new_claims(olsproof):

@@ -27,6 +27,7 @@ FORMULAS = st.lists(st.sampled_from(PIECES), max_size=12).map("".join)
         (r"\frac{a + b}{n - 1}", "(a + b)/(n − 1)"),
         (r"\frac{a}{b c}", "a/(bc)"),
         (r"\frac{a}{b} c", "(a/b)c"),
+        (r"\sqrt{n} d", "√n d"),
         (r"\sqrt{a b}", "√(ab)"),
         (r"\operatorname{Var}(x_i) \leq \sigma^2", "Var(xᵢ) ≤ σ²"),
         (r"\begin{bmatrix} a & b \\ c & d \end{bmatrix}", "[a, b; c, d]"),

@@ -79,3 +79,13 @@ def test_a_display_is_exported_by_its_label():
     source = "$$1 + 1 = 2$$ {#eq-two}\n\n$$1 + 2 = 4$$"
     text = olsproof.export(olsproof.load("sums.qmd", text=source), part="eq-two")
     assert "1 claim: 1 proved" in text
+
+
+@needs_tex
+def test_long_formulas_stay_on_the_page(tmp_path):
+    terms = " + ".join(f"{k} a^{{{k}}}" for k in range(2, 22))
+    lines = [rf"\frac{{{terms}}}{{2}} = a", rf"\sqrt{{{terms}}} \geq 0", "a = " + "7" * 200]
+    source = "<!-- olsproof: let a > 0 -->\n" + "".join(f"$${line}$$\n\n" for line in lines[:2])
+    source += f"<!-- olsproof: skip -->\n$${lines[2]}$$"
+    text = compiled(paper(olsproof.export(olsproof.load("long.md", text=source))), tmp_path)
+    assert text.count("see below") == 1

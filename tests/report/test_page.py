@@ -1,5 +1,5 @@
 import re
-from dataclasses import FrozenInstanceError
+from dataclasses import FrozenInstanceError, replace
 
 import click
 import pytest
@@ -10,6 +10,8 @@ from olsproof.language.latex import latex
 from olsproof.report.outline import outline
 from olsproof.report.page import page
 from olsproof.report.terminal import cells
+from olsproof.report.text import fault_lines
+from olsproof.verdicts import Repair
 
 
 @pytest.mark.parametrize("width", [72, 100])
@@ -51,3 +53,13 @@ def test_a_printed_step_reads_back_as_the_same_step(library):
     assert claims
     for step in claims:
         assert latex(step.reread(latex(step.lhs), latex(step.rhs))) == latex(step.relation)
+
+
+@pytest.mark.parametrize("start", [0, 90, 199])
+def test_carets_stay_under_the_change_in_a_long_repair(awkward, start):
+    text = "a" * start + "#" + "b" * (199 - start)
+    repair = Repair(text, None, "", (start, start + 1), "a sign")
+    result = replace(awkward.results[0], repair=repair)
+    _, source, carets = map(click.unstyle, fault_lines(result, 60))
+    assert source.index("#") == carets.index("^")
+    assert max(len(source), len(carets)) <= 60

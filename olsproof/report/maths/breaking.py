@@ -54,7 +54,7 @@ def broken(row: Row, room: float) -> list[Row]:
     """Lines no wider than `room`, where that can be done. All but the first are to be indented."""
     if width(row) <= room:
         return [row]
-    rest = _loosened(row, room - INDENT - 2.0)
+    rest = loosened(row, room - INDENT - 2.0)
     lines: list[Row] = []
     while (end := _best_break(rest, room - INDENT * bool(lines))) < len(rest):
         lines.append(rest[:end])
@@ -63,7 +63,7 @@ def broken(row: Row, room: float) -> list[Row]:
     return [*lines, rest]
 
 
-def _loosened(row: Row, room: float) -> Row:
+def loosened(row: Row, room: float) -> Row:
     """The same formula with nothing that must stay on one line and is too wide for it."""
     atoms: list[Atom] = []
     for atom in row:
@@ -71,7 +71,7 @@ def _loosened(row: Row, room: float) -> Row:
         if opened:
             if atom.below is not None or atom.above is not None:
                 opened = (_OPEN, *opened, replace(_CLOSE, below=atom.below, above=atom.above))
-            atoms += _loosened(opened, room)
+            atoms += loosened(opened, room)
         else:
             fixed = {r"\left": r"\Bigl", r"\right": r"\Bigr", r"\middle": r"\Bigm"}
             atoms.append(replace(atom, size=fixed.get(atom.size, atom.size)))

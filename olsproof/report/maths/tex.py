@@ -6,6 +6,7 @@ from itertools import groupby
 
 from olsproof.report.maths import symbols as sy
 from olsproof.report.maths.atoms import Atom, MalformedError, Row, is_infix, parse
+from olsproof.report.maths.breaking import loosened, width
 
 _COMMANDS = {sign: name for name, sign in reversed(sy.SYMBOLS.items()) if not sign.isascii()}
 _COMMANDS |= {"²": "{}^2", "³": "{}^3", "ᵀ": r"{}^\top", "ℝ": r"\mathbb{R}", "√": r"\surd"}
@@ -41,6 +42,7 @@ _DIACRITICS = dict(
         strict=True,
     )
 )
+_INLINE = 20  # em beyond which a formula in running text must be able to break
 _LONG_WORD = 24  # letters after which a word may break anywhere
 _MAX_COLUMNS = {
     "cases": 2,
@@ -91,7 +93,8 @@ def tex_code(text: str) -> str:
 def tex_inline(latex: str) -> str:
     """A formula in running text, or its source if it uses a command that is not known."""
     try:
-        return f"${tex_row(parse(latex)) or '{}'}$"
+        row = parse(latex)
+        return f"${tex_row(loosened(row, _INLINE) if width(row) > _INLINE else row) or '{}'}$"
     except MalformedError:
         return tex_code(latex)
 

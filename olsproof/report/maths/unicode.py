@@ -50,6 +50,7 @@ def _row(row: Row, tight: bool = False) -> str:
         text += " " * (gap and not text.endswith(" ") and not piece.startswith(" ")) + piece
         # A script that has no Unicode form must not run into what follows.
         unset = bool(atom.below or atom.above) and re.search(r"[_^][^()]*$", piece) is not None
+        unset = unset or atom.head == r"\sqrt"  # nor a root, which has no bar to end it
         called = after in sy.OPENING and atom.head not in sy.LARGE and not atom.below
         gap = (word and not called) or (unset and after not in sy.OPENING)
         gap = (gap and after not in _FOLLOWS_CLOSELY) or (atom.head in ",;" and not tight)
