@@ -6,6 +6,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import cache
+from threading import Thread
 from zlib import crc32
 
 POOL_SIZE = 4093
@@ -32,7 +33,10 @@ def shared_pool() -> bytes:
     def keep(pool: bytes) -> None:
         drawn.append(pool)
 
-    keep()
+    # Hypothesis refuses to run inside a user's own property test, which it knows by the thread.
+    thread = Thread(target=keep)
+    thread.start()
+    thread.join()
     return drawn[-1]
 
 

@@ -151,8 +151,10 @@ def _power(node: al.Power, point: Point, at: Indices) -> Value:
     base = point.value(node.base, at)
     literal = isinstance(node.exponent, Number | Index) or al.as_rational(node.exponent) is not None
     if not literal and al.as_size(node.exponent) is None:
-        if compare(Sign.SUCC, base, matrices.multiply(base, ZERO)) is not Truth.TRUE:
-            raise Undefined("the base of a real power is not positive")
+        positive = compare(Sign.SUCC, base, matrices.multiply(base, ZERO))
+        if positive is not Truth.TRUE:
+            error = Undefined if positive is Truth.FALSE else Unknown
+            raise error("the base of a real power is not positive")
     if isinstance(exponent, fmpq):
         return (matrices.power if matrices.is_matrix(base) else scalars.power)(base, exponent)
     if matrices.is_matrix(base):

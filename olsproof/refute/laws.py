@@ -34,7 +34,7 @@ def has_law(values: Weighted, law: Law, parameters: Sequence[Value], name: str) 
             return found
         if isinstance(law, Normal) and len(values) == 1 and all(map(is_normal, cells)):
             return found
-    if isinstance(law, Normal) and compare(Sign.PERP, parameters[1], parameters[1]) > Truth.FALSE:
+    if isinstance(law, Normal) and compare(Sign.PERP, parameters[1], parameters[1]) >= Truth.LIKELY:
         return _two_moments(values, *parameters, name=name)  # the law is a constant
     if all(isinstance(symbol, Noise) and symbol.points for symbol in symbols_in(cells)):
         return _differs(f"${name}$ takes finitely many values, but the law is continuous.")

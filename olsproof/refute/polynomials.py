@@ -199,7 +199,8 @@ class Powers(Extension):
         top = power(self.top, exponent)
         if exponent < 0 and isinstance(top, Powers):
             # Left as factors, the old divisors can cancel in the product that follows.
-            return Powers(top.top, merged) if (merged := _merged(top, raised)) else top.top
+            factors = _merged(top, raised)
+            return Powers(top.top, factors) if len(factors) > 1 else _powers(top.top, factors)
         return raised * top
 
     def sign(self) -> int:

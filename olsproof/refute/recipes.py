@@ -91,9 +91,15 @@ def _orthonormal(order: _Order) -> fmpq_mat:
 def _spectral(order: _Order) -> fmpq_mat:
     """All values of one size share their singular vectors, so a column is an eigenvector."""
     if order.short == 1:
-        values = [1] if order.height * order.width > 1 else _positive(order).entries()
-    else:
-        values = [k * k or 1 for k in order.integers(order.short, "/values")]
+        length = order.height * order.width
+        axis = order.draws.pick(order.label + "/axis", length)
+        frame = _reflection(order, length, "")
+        return (
+            fmpq_mat(order.height, order.width, frame.tolist()[axis])
+            if length > 1
+            else _positive(order)
+        )
+    values = [k * k or 1 for k in order.integers(order.short, "/values")]
     left, right = (_reflection(order, size, "") for size in (order.height, order.width))
     return left * order.banded(values) * right
 
@@ -156,6 +162,7 @@ RECIPES: dict[str, Callable[[_Order], fmpq_mat]] = {
     "spike": _spike,
     "zero": lambda order: fmpq_mat(order.height, order.width),
 }
+_SCALES = (fmpq(1, 100), UNIT, fmpq(100), fmpq(1, 2), UNIT, fmpq(1, 10))
 _RANKED = ("projection", "oblique", "nested", "complement", "deficient", "semidefinite")
 
 
@@ -165,7 +172,11 @@ def proposals(
     """Values in the variable's domain, one by each recipe, the style of the draws first."""
     label, short = f"{variable.name}#{variable.serial}{occasion}", min(dimensions)
     order = _Order(*dimensions, 1 + draws.pick(label + "/rank", max(short - 1, 1)), draws, label)
-    first = draws.style
+    first, scale = draws.style, UNIT
+    if first == "scaled":  # a variance, say, far below or above all else
+        first = "plain"
+        if variable.domain is not Domain.NATURAL:
+            scale = _SCALES[draws.pick(label + "/scale", len(_SCALES))]
     if first == "mixed":
         names = list(RECIPES)
         first = names[draws.pick(label + "/style", len(names))] if draws.pick(label, 3) else "plain"
@@ -174,7 +185,7 @@ def proposals(
         wanted = [*sizes, *(short - size for size in sizes), 1, 2] if name in _RANKED else []
         for rank in dict.fromkeys([order.rank, *(r for r in wanted if 0 < r <= short)]):
             value = RECIPES[name](order if rank == order.rank else replace(order, rank=rank))
-            value = _in_domain(value, variable.domain)
+            value = _in_domain(value, variable.domain) * scale
             yield value[0, 0] if variable.shape.is_scalar else value
 
 

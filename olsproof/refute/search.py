@@ -19,14 +19,14 @@ from olsproof.refute.comparison import Finding, Truth
 from olsproof.refute.counterexamples import counterexample
 from olsproof.refute.draws import Draws, shrink
 from olsproof.refute.evidence import Evidence
+from olsproof.refute.groups import Accepted, Theme
 from olsproof.refute.recipes import RECIPES
 from olsproof.refute.scalars import PRECISION
-from olsproof.refute.scope import Accepted, Scope, Theme, group_of, joined, scope_of
+from olsproof.refute.scope import Scope, scope_of
 from olsproof.refute.sizes import Sizes, equal_pairs, is_size
 
-_AGREEMENTS = 2  # that end a spot-check
 _MOST_UNKNOWN = 24  # instances on which the goal has no value
-_MOST_MISSES = 2  # failures to build an instance at the same sizes
+_MOST_MISSES = 3  # failures to build an instance at the same sizes
 _MOST_EFFORT = 240  # attempts to build instances, in one run
 _SHRINKS = 12  # instances built while shrinking
 _NO_INSTANCE = "no instance was found that satisfies the statements"
@@ -46,7 +46,7 @@ _TINY = tuple(
 )
 _SPECIAL = tuple(
     Theme(seed, style, _SHAPES[seed % 5], 1 + seed % 3, False)
-    for seed, style in enumerate([*RECIPES, *["mixed", "plain", "mixed"] * 7], 20)
+    for seed, style in enumerate([*RECIPES, *["mixed", "plain", "scaled", "mixed"] * 6], 20)
 )
 
 
@@ -70,8 +70,10 @@ class _Search:
     def run(self, trials: Iterable[Trial], enough: int = 1 << 30) -> None:
         misses: Counter[Sizes] = Counter()
         effort = 0
-        for trial in trials:
-            if self.failure or len(self.agreeing) >= enough or self.unknown > _MOST_UNKNOWN:
+        rest = iter(trials)
+        while not self.failure and len(self.agreeing) < enough and self.unknown <= _MOST_UNKNOWN:
+            trial = next(rest, None)
+            if trial is None:
                 return
             if misses[trial.sizes] >= _MOST_MISSES or effort > _MOST_EFFORT:
                 continue
@@ -97,16 +99,7 @@ class _Search:
             if len(self.undefined) == 1 and not self.unknown:
                 self.obstacle = f"it exists on none of the instances tried: {finding.note}"
 
-    def spot_check(self, enough: int) -> None:
-        sizer = self.scope.sizer
-        first = [*map(Trial, sizer.generic[:1], _GENERIC)]
-        self.run(first)
-        if enough > 1 or not self.agreeing:
-            self.run(Trial(sizes, _GENERIC[1]) for sizes in sizer.second)
-        if not self.agreeing and not self.failure:
-            self.run(self._fallbacks(), enough=1)
-
-    def _fallbacks(self) -> Iterator[Trial]:
+    def fallbacks(self) -> Iterator[Trial]:
         sizer = self.scope.sizer
         yield from (Trial(sizes, _GENERIC[0]) for sizes in sizer.generic[1:])
         yield from (Trial(sizes, theme) for theme in _KINDER for sizes in sizer.generic[:2])
@@ -156,7 +149,7 @@ class _Search:
     def _shrunk(
         self, trial: Trial, accepted: Accepted, finding: Finding
     ) -> tuple[Accepted, Finding]:
-        group = joined([self.scope.own, group_of(trial.wish)]) if trial.wish else self.scope.own
+        group = self.scope.group(trial.wish)
         instance, best = accepted.root.instance, [(accepted, finding)]
 
         def fails(draws: Draws) -> bool:
@@ -199,52 +192,47 @@ def _wishes(goal: Relation) -> Iterator[Relation]:
             yield Relation(Sign.EQ, Derivative(gap, variable), Zeros(variable.shape))
 
 
-def _search(goal: Relation, assumptions: tuple[Relation, ...]) -> _Search | None:
-    scope = scope_of(tuple(sorted(goal.variables, key=lambda v: v.key)), assumptions)
-    return _Search(goal, scope) if scope else None
+def _search(goal: Relation, assumptions: tuple[Relation, ...]) -> _Search:
+    return _Search(goal, scope_of(tuple(sorted(goal.variables, key=lambda v: v.key)), assumptions))
 
 
+@ctx.workprec(PRECISION)
 def spot_check(goal: Relation, assumptions: tuple[Relation, ...]) -> Evidence:
     """Try the goal on a few generic instances, which all steps under these statements share."""
-    with ctx.workprec(PRECISION):
-        search = _search(goal, assumptions)
-        if search is None:
-            return Evidence(obstacle=_NO_INSTANCE)
-        search.spot_check(_AGREEMENTS)
-        if search.failure:
-            smaller = _Search(goal, search.scope)
-            smaller.run(search.smallest())
-            search.failure = smaller.failure or search.failure
-        return search.evidence()
+    search = _search(goal, assumptions)
+    sizer = search.scope.sizer
+    search.run(Trial(sizes, _GENERIC[0]) for sizes in sizer.generic[:1])
+    search.run(Trial(sizes, _GENERIC[1]) for sizes in sizer.second)
+    search.run(search.fallbacks(), enough=1)
+    if search.failure:
+        smaller = _Search(goal, search.scope)
+        smaller.run(smaller.smallest())
+        search.failure = smaller.failure or search.failure
+    return search.evidence()
 
 
+@ctx.workprec(PRECISION)
 def screen(goal: Relation, assumptions: tuple[Relation, ...], deep: bool = False) -> bool:
     """Whether the goal holds on the first shared instance on which it exists.
 
     With `deep`, it must also hold on the smallest ones.
     """
-    with ctx.workprec(PRECISION):
-        search = _search(goal, assumptions)
-        if search:
-            sizes = search.scope.sizer.generic
-            search.run(
-                (Trial(s, t) for t in (*_GENERIC, *_KINDER[:3]) for s in sizes[:3]), enough=1
-            )
-            if not search.undefined and not search.unknown and not search.agreeing:
-                search.run(search.smallest(), enough=3)
-            if deep:
-                search.run(search.smallest(), enough=16)
-        return bool(search and search.agreeing and not search.failure and not search.doubted)
+    search = _search(goal, assumptions)
+    sizes = search.scope.sizer.generic[:3]
+    search.run((Trial(s, t) for t in (*_GENERIC, *_KINDER[:3]) for s in sizes), enough=1)
+    if not (search.agreeing or search.undefined or search.unknown):
+        search.run(search.smallest(), enough=3)
+    if deep:
+        search.run(search.smallest(), enough=16)
+    return bool(search.agreeing and not search.failure and not search.doubted)
 
 
+@ctx.workprec(PRECISION)
 def hunt(goal: Relation, assumptions: tuple[Relation, ...]) -> Evidence:
     """Look for a counterexample among small, degenerate and large instances."""
-    with ctx.workprec(PRECISION):
-        search = _search(goal, assumptions)
-        if search is None:
-            return Evidence(obstacle=_NO_INSTANCE)
-        for trials in (search.smallest(), search.special(), search.extreme()):
-            search.run(trials)
-        if search.unknown > len(search.agreeing):  # such agreement is only in degenerate cases
-            search.agreeing.clear()
-        return search.evidence()
+    search = _search(goal, assumptions)
+    for trials in (search.smallest(), search.special(), search.extreme()):
+        search.run(trials)
+    if search.unknown > len(search.agreeing):  # such agreement is only in degenerate cases
+        search.agreeing.clear()
+    return search.evidence()

@@ -21,11 +21,12 @@ from olsproof.refute import matrices
 from olsproof.refute.counterexamples import exact
 from olsproof.refute.draws import Draws
 from olsproof.refute.evaluation import Point
+from olsproof.refute.groups import Group
 from olsproof.refute.instance import Instance, Values
 from olsproof.refute.matrices import Value, as_matrix, entries
 from olsproof.refute.polynomials import Polynomial, Powers, Symbol
 from olsproof.refute.scalars import PRECISION, Scalar, Undefined, Unknown, ball
-from olsproof.refute.scope import Group, scope_of
+from olsproof.refute.scope import scope_of
 from olsproof.refute.sizes import is_size
 from olsproof.verdicts import Binding
 
@@ -136,9 +137,8 @@ def experiment(
     wishes = tuple(Relation(Sign.EQ, size_node(size), Number(k)) for size, k in lengths)
     scope = scope_of(variables, assumptions + wishes)
     reason = "no instance was found that satisfies the statements"
-    choices = [*scope.sizer.generic[:3], *scope.sizer.small[-3:]] if scope else []
+    choices = [*scope.sizer.generic[:3], *scope.sizer.small[-3:]]
     for sizes, style in ((s, style) for style in ("plain", "definite") for s in choices):
-        assert scope is not None
         draws = Draws(0, style, "normal" if normal else "three-point", spread=4)
         with ctx.workprec(PRECISION):
             named = dict(zip(scope.sizer.variables, sizes, strict=True))

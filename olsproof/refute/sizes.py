@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
-from functools import cached_property
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property, lru_cache
 from itertools import islice, permutations, product
 
 from olsproof.language.algebra import Rank, as_size, size_node
@@ -18,6 +18,8 @@ from olsproof.refute.instance import Instance
 
 Sizes = tuple[int, ...]  # in the order of the variables
 
+Pinned = tuple[tuple[Variable, int], ...]
+
 _SAMPLE_SIZES = ("n", "N", "T")
 _LARGEST = 200
 
@@ -26,7 +28,8 @@ def is_size(variable: Variable) -> bool:
     return variable.domain is Domain.NATURAL and variable.shape.is_scalar and not variable.random
 
 
-def implied(relations: Iterable[Relation]) -> list[Relation]:
+@lru_cache(maxsize=1 << 12)
+def implied(relations: tuple[Relation, ...]) -> list[Relation]:
     """A rank is at most the number of rows, and of columns."""
     bounds = []
     for relation in relations:
@@ -40,9 +43,11 @@ def implied(relations: Iterable[Relation]) -> list[Relation]:
 class Sizer:
     variables: tuple[Variable, ...]  # the one that is likely to be smallest first
     relations: tuple[Relation, ...]  # about sizes alone
+    pinned: Pinned = ()  # other sizes that they mention
 
     def _broken(self, sizes: Sizes) -> list[Relation]:
-        root = Point(Instance(dict(zip(self.variables, sizes, strict=True)), Draws(0)))
+        named = dict(self.pinned) | dict(zip(self.variables, sizes, strict=True))
+        root = Point(Instance(named, Draws(0)))
         return [r for r in self.relations if truth.assumption(r, root).truth is not Truth.TRUE]
 
     def _mended(self, sizes: Sizes) -> Sizes | None:
@@ -55,7 +60,7 @@ class Sizer:
             moves = [(k, value) for k in places for value in range(sizes[k] + 1, sizes[k] + 12)]
             moves += [(k, value) for k in places for value in range(sizes[k] - 1, 0, -1)]
             moves += [(k, value) for k in places[:1] for value in range(sizes[k] + 12, _LARGEST)]
-            alone = Sizer(self.variables, (broken[0],))
+            alone = replace(self, relations=(broken[0],))
             trials = ((*sizes[:k], value, *sizes[k + 1 :]) for k, value in moves)
             met = next((trial for trial in trials if not alone._broken(trial)), None)
             if met is None:

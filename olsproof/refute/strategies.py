@@ -93,8 +93,8 @@ def instances(
         raise ValueError(f"{derivation.name} has no step whose statements could be satisfied")
     names = _names(derivation, steps[-1])
     scope = scope_of(merged(node.variables for node in names.values()), steps[-1].assumptions)
-    choices = merged([scope.sizer.small, scope.sizer.generic, scope.sizer.large]) if scope else ()
-    if scope is None or not choices:
+    choices = merged([scope.sizer.small, scope.sizer.generic, scope.sizer.large])
+    if not choices:
         raise ValueError(
             f"no instance was found that satisfies the statements of {derivation.name}"
         )
