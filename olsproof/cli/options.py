@@ -9,7 +9,7 @@ from pathlib import Path
 import click
 from click.shell_completion import CompletionItem
 
-from olsproof.language.derivation import Derivation
+from olsproof.language.derivation import Derivation, InputError, Position, Problem
 from olsproof.read import library
 from olsproof.read.files import STANDARD_INPUT, read_text
 from olsproof.settings import ALLOWABLE, Settings
