@@ -14,9 +14,9 @@ from olsproof.read import limits
 from olsproof.read.passage import Passage
 from olsproof.read.source import Formula, Token
 from olsproof.read.tokens import tokenize, untokenize
+from olsproof.read.typesetting import without_typesetting
 
 _COMMAND = re.compile(r"\\(?:(?:begin|end)\{[^{}]*+\}|[A-Za-z]+|.)")
-_KERN = re.compile(r"\\(?:mkern|kern|mskip|hskip)\s*[-+]?[\d.]+\s*(?:mu|pt|em|ex)")
 # TeX hands these a macro whole, before it expands: `\frac\a\b`, `\hat\bbeta`.
 _ARITY = dict.fromkeys((r"\frac", r"\dfrac", r"\tfrac", r"\overset", r"\underset"), 2) | {
     "\\" + name: 1
@@ -39,7 +39,7 @@ class Macro:
     @classmethod
     def of(cls, body: str, parameters: int = 0, default: str | None = None) -> Macro:
         pieces: list[str | int] = []
-        for text, _, _ in tokenize(_KERN.sub(" ", body).strip()):
+        for text, _, _ in tokenize(without_typesetting(body).strip()):
             if pieces[-1:] == ["#"] and text in tuple("123456789"[:parameters]):
                 pieces[-1] = int(text) - 1
             else:
@@ -78,7 +78,7 @@ def _longer(run: object, name: str, macro: Macro | None) -> object:
 @lru_cache(maxsize=4096)
 def _expanded(text: str, table: _Table, budget: int) -> tuple[tuple[Token, ...] | _Refusal, int]:
     """With the count of tokens produced. An editor reads the same formulas at each keystroke."""
-    tokens = tokenize(text)
+    tokens = tokenize(without_typesetting(text))
     if not any(map(table.meaning, _COMMAND.findall(text))):
         return tokens, 0
     expansion = _Expansion(table.meaning, budget)

@@ -28,6 +28,7 @@ class Summary:
     unmet: int = 0
     inline_formulas: int = 0
     on_premises: int = 0
+    undeclared: int = 0  # steps
     conditions: list[tuple[str, str]] = field(default_factory=list)  # of proved steps, by place
     definitions: list[tuple[str, str]] = field(default_factory=list)  # implicit: place and LaTeX
     rows: list[tuple[int, str, str]] = field(default_factory=list)  # status, file and its counts
@@ -44,6 +45,7 @@ class Summary:
             errors=len(set(derivation.errors)),
             unmet=len(file.unmet),
             inline_formulas=derivation.inline_formulas,
+            undeclared=sum(bool(s.problem and s.problem.undeclared) for s in derivation.steps),
             on_premises=sum(bool(r.step.premises or r.step.antecedents) for r in proved),
             conditions=[(_short(r.step.position), text) for r in proved for text in r.conditions],
             definitions=[
@@ -121,6 +123,8 @@ def summary_text(summary: Summary, verbose: bool = False) -> str:
         lines.append(f"Proved from a premise or the left side of an arrow: {steps}.")
     if (len(conditions) > _CONDITIONS or summary.on_premises) and not verbose:
         lines[-1] += " Add -v to see which."
+    if summary.undeclared > 1:
+        lines.append("`olsproof init FILE` drafts the statements that are missing.")
     if summary.inline_formulas:
         lines.append(
             f"Inline formulas are not claims, and were not checked ({summary.inline_formulas})."

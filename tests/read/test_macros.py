@@ -40,6 +40,9 @@ def expanded(text, name="a.tex"):
         (r"\def\a{n-1}", r"\frac1\a", r"\frac1{n-1}"),
         (r"$$\newcommand{\a}{x}$$", r"\a", "x"),
         (r"$\def\a{x}$", r"\a", "x"),
+        (r"\def\a#1{\mbox{\boldmath $#1$}}", r"\a{x}", r"\boldsymbol{x}"),
+        ("", r"\mbox{\boldmath{$x$}} \resizebox{3cm}{!}{$y$}", r"\boldsymbol{x}{y}"),
+        ("", r"\alert<2->{x} \pause \text{$a = b$}", r"{x}\text{$a=b$}"),
     ],
 )
 def test_expansion(name, definitions, call, result):

@@ -75,8 +75,10 @@ class Survey:
     def _mentions(self, formula: Formula, displayed: bool) -> Iterator[Mention]:
         def written(side: list[Lexeme]) -> str:
             start, end = side[0].start, max(lexeme.end for lexeme in side)
-            inside = (t for t in formula.tokens if start <= t.start < end and t.text != "&")
-            return " ".join(re.sub(r"\\\\|\\(?:notag|nonumber)", "", untokenize(inside)).split())
+            text = untokenize(token for token in formula.tokens if start <= token.start < end)
+            if r"\begin" not in text:
+                text = re.sub(r"&|\\\\(?:\[[^]]*\])?|\\(?:notag|nonumber)", "", text)
+            return " ".join(text.split())
 
         with suppress(Unreadable):
             for chain in chains(formula):
