@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from functools import lru_cache
 
 from olsproof.language.derivation import Derivation, Display, Role, Step
-from olsproof.language.doubts import doubt_before, doubt_of_refutation
+from olsproof.language.doubts import doubt_before, doubt_of_refutation, is_probabilistic
 from olsproof.language.nodes import Number
 from olsproof.language.phrases import condition_phrase, fault_phrase, impossible_phrase
 from olsproof.language.relations import Relation, Sign
@@ -15,7 +15,14 @@ from olsproof.prove.prover import Proof, impossible_condition, open_conditions, 
 from olsproof.prove.work import OutOfWork
 from olsproof.refute.evidence import Evidence
 from olsproof.refute.search import hunt, spot_check
-from olsproof.verdicts import BY_COUNTEREXAMPLE, Counterexample, FileReport, Result, Verdict
+from olsproof.verdicts import (
+    BY_COUNTEREXAMPLE,
+    UNDECIDED,
+    Counterexample,
+    FileReport,
+    Result,
+    Verdict,
+)
 
 Assumed = tuple[Relation, ...]
 
@@ -87,16 +94,26 @@ def _judge_step(step: Step) -> Judgement:
 
 def _judge_implication(step: Step, goal: Relation, assumed: Assumed) -> Judgement:
     premises = tuple(premise for premise in step.antecedents if not proves(premise, assumed))
-    forward = judge(goal, assumed + premises)
+    forward = _implied(goal, assumed, premises)
     if not step.reversible or not premises or any(other.fault for other in step.conjuncts):
         return forward
-    both = [forward, *(judge(p, (*assumed, goal, *step.conjuncts)) for p in premises)]
+    both = [forward, *(_implied(p, assumed, (goal, *step.conjuncts)) for p in premises)]
     worst = min(both, key=lambda found: _WORST_FIRST.index(found.verdict))
     if worst is not forward:
         return replace(worst, reason=f"from right to left: {worst.reason}")
     conditions = tuple(dict.fromkeys(c for found in both for c in found.conditions))
     theorems = tuple(dict.fromkeys(name for found in both for name in found.theorems))
     return replace(forward, conditions=conditions, theorems=theorems)
+
+
+def _implied(goal: Relation, assumed: Assumed, premises: Assumed) -> Judgement:
+    """An equation solved for one sample may contradict the laws as a statement about all samples."""
+    found = judge(goal, assumed + premises)
+    if found.verdict in UNDECIDED and not any(map(is_probabilistic, (goal, *premises))):
+        pointwise = tuple(relation for relation in assumed if not is_probabilistic(relation))
+        if proves(goal, pointwise + premises):
+            return judge(goal, pointwise + premises)
+    return found
 
 
 def proves(goal: Relation, assumptions: Assumed) -> bool:

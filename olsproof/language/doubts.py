@@ -7,7 +7,7 @@ from olsproof.language.algebra import Named
 from olsproof.language.calculus import Derivative, Optimum
 from olsproof.language.latex import latex
 from olsproof.language.nodes import Node, Variable, merged
-from olsproof.language.probability import Moment
+from olsproof.language.probability import Law, Moment
 from olsproof.language.relations import Relation, Sign
 
 Assumed = tuple[Relation, ...]
@@ -22,6 +22,11 @@ def _varied(node: Node) -> tuple[tuple[Node, Variable], ...]:
     if isinstance(node, Optimum):
         return (*inner, *((node.body, variable) for variable in node.bound))
     return inner
+
+
+def is_probabilistic(relation: Relation) -> bool:
+    independence = relation.sign is Sign.PERP and relation.random
+    return independence or any(isinstance(part, Moment | Law) for part in relation.walk())
 
 
 def doubt_before(goal: Relation, assumptions: Assumed) -> str | None:

@@ -93,8 +93,17 @@ class Algebra(Part):
     def size(self, size: Size) -> Scalar:
         total = self.field.number(size.constant)
         for variable, count in size.terms:
-            total += self.field.atom(variable, Kind.SIZE).value * self.field.number(count)
+            total += self.field.atom(variable, Kind.SIZE, variable).value * self.field.number(count)
         return self.theory.equations.current(total)
+
+    def as_size(self, scalar: Scalar) -> Size | None:
+        scalar, size = self.theory.equations.simplify(scalar), Size()
+        for monomial, coefficient in self.field.collect(scalar.numerator, -1):
+            count = coefficient.lead
+            if count.denominator > 1 or [atom.kind for atom in monomial] not in ([], [Kind.SIZE]):
+                return None
+            size += Size.of(monomial[0].payload if monomial else 1) * int(count)
+        return size if scalar.bottom is None else None
 
     def matrix(self, word: Word) -> Matrix:
         return Matrix(Shape(word[0].shape.rows, word[-1].shape.columns), self.normal(word))
@@ -188,6 +197,12 @@ class Algebra(Part):
         if key in self._closed:
             return self.theory.equations.current(self._closed[key])
         value = None if key in self._open else self._rewritten(key, spellings)
+        if value is None and kind is Kind.TRACE and key not in self._open:
+            self._open.add(key)
+            try:
+                value = self.theory.sums.weighted_diagonal(first)
+            finally:
+                self._open.remove(key)
         if value is None:
             atom = self.field.atom(
                 first, kind, first, sources_of(first), indices_of(first), inner_of(first)

@@ -8,11 +8,20 @@ from functools import partial
 from itertools import product
 from typing import TYPE_CHECKING
 
-from olsproof.language.algebra import Named, Negative, Plus, Rank, Times, Transpose, as_size
+from olsproof.language.algebra import (
+    Named,
+    Negative,
+    Plus,
+    Rank,
+    Times,
+    Transpose,
+    as_rational,
+    as_size,
+)
 from olsproof.language.calculus import Optimum
 from olsproof.language.conditions import Condition, assumed_conditions, conditions
 from olsproof.language.indexed import Sum
-from olsproof.language.nodes import Index, Node
+from olsproof.language.nodes import Index, Node, Zeros
 from olsproof.language.probability import Expectation
 from olsproof.language.relations import LAWS, LOEWNER, ORDERS, STRICT, Relation, Sign
 from olsproof.language.shapes import ONE, Shape
@@ -125,6 +134,8 @@ class Assumptions(Part):
                     yield (FULL_RANK,), partial(self._full_rank, full)
                     return
                 stage = (LATE, 2)
+            if relation.sign is Sign.EQ and (as_rational(other) == 0 or isinstance(other, Zeros)):
+                yield stage, partial(self._vanishing, side, relation.guards)
             if isinstance(side, Optimum) and side.is_point and not relation.guards:
                 yield stage, partial(self._stationary, other, side)
                 stage = (LATE, 2)
@@ -137,6 +148,12 @@ class Assumptions(Part):
                 and not relation.guards
             ):
                 yield (*stage, 1), partial(self._summed, sides[0], sides[1], relation.indices[0])
+
+    def _vanishing(self, node: Node, guards: Sequence[Relation]) -> None:
+        """If a sum of squares is zero, so is each of them."""
+        if node.shape.is_scalar and not guards:
+            for part in self.theory.written.squared_parts(node):
+                self._equation(part)
 
     def _summed(self, mean: Expectation, value: Node, index: Index) -> None:
         if not is_fixed(index) and not any(index in node.indices for node in mean.given):

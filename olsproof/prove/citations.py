@@ -89,6 +89,11 @@ class Theorem(Citation):
         "Functions of jointly normal quantities are independent if they depend on uncorrelated "
         "linear forms. For quadratic forms this is Craig's theorem.",
     )
+    NORMAL_REGRESSION = (
+        "conditional normals",
+        r"If $u$ and $v$ are jointly normal and $K = Cov(u, v) Var(v)^{-1}$, then given $v$, $u$ is "
+        r"normal with mean $E[u] + K (v - E[v])$ and variance $Var(u) - K Cov(v, u)$.",
+    )
     COCHRAN = (
         "Cochran's theorem",
         r"If $z$ is standard normal and $P$ a projection of rank $k$, $z^\top P z \sim \chi^2_k$.",

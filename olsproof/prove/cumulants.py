@@ -5,21 +5,17 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Sequence
 
-from olsproof.language.nodes import Domain, Index, Variable
+from olsproof.language.nodes import Domain, Index, Node, Variable
 from olsproof.language.shapes import ONE, Shape, Size
 from olsproof.prove.citations import Theorem
 from olsproof.prove.field import Kind, Scalar, Sources
 from olsproof.prove.memory import Part, remembered
-from olsproof.prove.strands import Piece, is_declared
+from olsproof.prove.strands import Piece, is_declared, shape_of
 from olsproof.prove.words import Form, Letter, Matrix
 from olsproof.prove.work import Stuck
 
 # Covariances are inner products in a space of this unknown dimension.
 _DIMENSION = Size.of(Variable("dimension", domain=Domain.NATURAL, serial=-1))
-
-
-def _size(piece: Piece) -> Size:
-    return piece.shape.rows if isinstance(piece, Letter) else ONE
 
 
 def _sources(pieces: Sequence[Piece]) -> Sources:
@@ -30,6 +26,20 @@ class Cumulants(Part):
     def value(self, piece: Piece) -> Matrix:
         algebra = self.theory.algebra
         return algebra.matrix((piece,)) if isinstance(piece, Letter) else algebra.lift(piece.value)
+
+    def has_cumulants(self, piece: Piece, given: Sources) -> bool:
+        """A matrix has them here only if its entries are independent, with one variance."""
+        if isinstance(piece, Letter) and piece.form not in (Form.VARIABLE, Form.MOMENT):
+            return False
+        if shape_of(piece).is_column:
+            return not piece.indices
+        return self._common_variance(piece, given) is not None
+
+    def _common_variance(self, piece: Piece, given: Sources) -> Node | None:
+        dependence = self.theory.dependence
+        levels = (given, dependence.relevant(piece.sources, given)) if is_declared(piece) else ()
+        found = (dependence.spherical.get((piece.sources, level)) for level in levels)
+        return next((variance for variance in found if variance is not None), None)
 
     def _level(self, pieces: Sequence[Piece], given: Sources) -> Sources:
         level = self.theory.dependence.relevant(_sources(pieces), given)
@@ -55,17 +65,25 @@ class Cumulants(Part):
     @remembered
     def mean(self, piece: Piece, given: Sources) -> Matrix:
         level = self._level([piece], given)
-        return self.theory.blocks.unknown(
-            (piece, level), Shape(_size(piece), ONE), Form.MOMENT, level
-        )
+        return self.theory.blocks.unknown((piece, level), shape_of(piece), Form.MOMENT, level)
 
     @remembered
     def covariance(self, left: Piece, right: Piece, given: Sources) -> Matrix:
+        """Of two matrices, that of any column of one with the same column of the other."""
+        shape = Shape(shape_of(left).rows, shape_of(right).rows)
         if self._are_apart([left, right], given):
-            return Matrix(Shape(_size(left), _size(right)), {})
+            return Matrix(shape, {})
+        if left.sources == right.sources and is_declared(right):
+            if (variance := self._common_variance(left, given)) is not None:
+                common = self.theory.normal.scalar(variance) if left is right else self.field.zero
+                return self.theory.algebra.lift(common, shape)
+        if not (shape_of(left).is_column and shape_of(right).is_column):
+            raise Stuck("a covariance with a random matrix")
         algebra, level = self.theory.algebra, self._level([left, right], given)
         first, second = (
-            algebra.letter((p, level), Form.DEVIATION, Shape(_DIMENSION, _size(p)), None, level)
+            algebra.letter(
+                (p, level), Form.DEVIATION, Shape(_DIMENSION, shape_of(p).rows), None, level
+            )
             for p in (left, right)
         )
         return algebra.matrix((first.T, second))
@@ -81,7 +99,8 @@ class Cumulants(Part):
         alike = theory.dependence.of_entries(_sources(pieces), given) if declared else None
         if alike is not None and len(counts) > 1:
             return field.zero
-        if alike is None and any(isinstance(piece, Letter) for piece in pieces):
+        letters = [piece for piece in pieces if isinstance(piece, Letter)]
+        if letters and (alike is None or not letters[0].closes):
             raise Stuck("a higher moment of a vector whose entries may be dependent")
         key = (
             (_sources(pieces), len(pieces), level) if alike else (frozenset(counts.items()), level)

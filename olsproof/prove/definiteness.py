@@ -6,6 +6,7 @@ from fractions import Fraction
 from itertools import combinations
 from typing import TYPE_CHECKING, NamedTuple
 
+from olsproof.language.nodes import Index
 from olsproof.language.shapes import ONE, Shape
 from olsproof.prove.citations import Theorem
 from olsproof.prove.entries import spare_index
@@ -83,6 +84,17 @@ class Definiteness(Part):
             root = theory.functions.power(entry[0], Fraction(1, 2))
             return theory.entries.diagonal(theory.sums.table(root, entry[1]))
         known = [algebra.matrix((letter,)) for letter in self._roots]
+        only = matrix.single[0] if matrix.single else ()
+        if len(only) == 1 and only[0].form is Form.INVERSE and matrix.terms[only].is_one:
+            return theory.inverses.inverse(self.root(theory.inverses.inverted(only[0])))
+        half = only[: len(only) // 2]
+        if (
+            half
+            and half * 2 == only
+            and half[0].shape.rows == half[-1].shape.columns
+            and self.root_of(half)
+        ):
+            known.append(algebra.matrix(half))
         known += [theory.inverses.inverse(r) for r in known if theory.inverses.is_invertible(r)]
         for candidate in [algebra.identity(matrix.shape.rows), *known]:
             square = algebra.multiply(candidate, candidate)
@@ -140,6 +152,21 @@ class Definiteness(Part):
         words = rotations(atom.payload) if atom.kind is Kind.TRACE else [atom.payload]
         return next(filter(None, map(self.root_of, words)), None)
 
+    def entrywise_root(self, atom: Atom) -> Root | None:
+        """The sum of g_i^2 h_i, with h not negative, is the squared length of g_i sqrt(h_i)."""
+        theory = self.theory
+        if (general := self._general_term(atom.payload)) is None:
+            return None
+        constant, factors = self.field.factors(general[0])
+        entry, odd = self.field.one, self.field.number(constant)
+        for factor, power in factors:
+            entry, odd = entry * factor ** (power // 2), odd * factor ** (power % 2)
+        if not within(theory.signs.sign(odd), NONNEGATIVE):
+            return None
+        return Root(
+            theory.sums.table(entry * theory.functions.power(odd, Fraction(1, 2)), general[1])
+        )
+
     def _is_definite(self, root: Root, either_side: bool = False) -> bool:
         inverses, single = self.theory.inverses, root.factor.single
         if single is None or not self.theory.signs.is_nonzero(single[1]):
@@ -167,20 +194,29 @@ class Definiteness(Part):
             )
         return self._entrywise(atom.payload)
 
-    def _entrywise(self, word: Word) -> int:
-        """The sign of a sum of products of entries, such as 1' w, if every term has it."""
+    def _general_term(self, word: Word) -> tuple[Scalar, Index] | None:
+        """Of a sum of products of entries such as 1' w, where their signs may be known."""
         theory = self.theory
-        plain = word[0].opens and all(x.form is Form.DIAGONAL for x in word[1:-1])
-        if not theory.signs.speaks_of_entries or not plain or indices_of(word):
-            return ANY
-        index = spare_index(word[-1].shape.rows, frozenset())
+        if (
+            not word[0].opens
+            or indices_of(word)
+            or any(x.form is not Form.DIAGONAL for x in word[1:-1])
+        ):
+            return None
         legs = [(word[0].T,), *(x.payload for x in word[1:-1]), word[-1:]]
-        if any(leg[0].form is Form.UNIT for leg in legs):
-            return ANY
-        entry = self.field.one
+        forms = {leg[0].form for leg in legs}
+        if Form.UNIT in forms or not (
+            theory.signs.speaks_of_entries or Form.TABLE in forms or len(legs) > 2
+        ):
+            return None
+        index, entry = spare_index(word[-1].shape.rows, frozenset()), self.field.one
         for leg in legs:
             entry *= theory.entries.at(theory.algebra.matrix(leg), index)
-        signs = theory.signs.sign(entry)
+        return theory.equations.simplify(entry), index
+
+    def _entrywise(self, word: Word) -> int:
+        general = self._general_term(word)
+        signs = ANY if general is None else self.theory.signs.sign(general[0])
         return signs if is_one_sided(signs) else ANY
 
     def _is_termwise(self, matrix: Matrix, deep: bool = False) -> bool:

@@ -37,6 +37,7 @@ class Dependence:
         self.pairs: list[tuple[Sources, Sources]] = []  # independent of each other
         self.normal: list[tuple[Sources, Sources]] = []  # jointly normal, given the second
         self.entries: dict[tuple[Variable, Sources], bool] = {}  # independent; True if alike too
+        self.spherical: dict[tuple[Sources, Sources], Node] = {}  # a matrix's entries' variance
         self.stand_ins: dict[Variable, Sources] = {}  # made from these and from fresh randomness
 
     def are_independent(self, left: Sources, right: Sources) -> bool:

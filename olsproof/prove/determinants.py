@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from contextlib import suppress
+
 from olsproof.prove.blocks import Grid
 from olsproof.prove.citations import Theorem
 from olsproof.prove.field import Kind, Scalar
@@ -22,6 +24,10 @@ class Determinants(Part):
             return self._of_grid(theory.blocks.grid(matrix))
         if entry := theory.entries.diagonal_entry(matrix):
             return theory.functions.product(*entry)
+        if rotated := inverses.unrotated(matrix):
+            return self.determinant(rotated[1])
+        if (value := self._of_two_eigenvalues(matrix)) is not None:
+            return value
         update = Update(matrix)
         if update.rows and inverses.is_invertible(update.base):
             return self.determinant(update.base) * inverses.laplace(inverses.capacitance(update)[2])
@@ -34,17 +40,42 @@ class Determinants(Part):
         scale, core = inverses.content(matrix)
         value = theory.functions.size_power(scale, matrix.shape.rows)
         if core.single is None:
-            return value * self._atom(Kind.DETERMINANT, core)
+            return value * self.atom(Kind.DETERMINANT, core)
         for segment in square_segments(core.single[0]) if core.single[0] else []:
             value *= self._of_segment(segment)
         return value
+
+    def _of_two_eigenvalues(self, matrix: Matrix) -> Scalar | None:
+        """a I + b P, for an idempotent P, has the eigenvalue a + b as often as P's rank."""
+        theory, algebra, size = self.theory, self.theory.algebra, matrix.shape.rows
+        plain = algebra.scalar(matrix)
+        rest = matrix - algebra.lift(plain, matrix.shape)
+        square = algebra.multiply(rest, rest)
+        word = next((word for word in rest.terms if word in square.terms), None)
+        if word is None or not plain:
+            return None
+        scale = square.terms[word] / rest.terms[word]
+        defined = theory.signs.is_nonzero(scale.denominator)
+        if not defined or not theory.equations.is_zero(square - rest * scale):
+            return None
+        idempotent = rest * scale.reciprocal()
+        if not all(theory.signs.is_nonzero(c.denominator) for c in idempotent.terms.values()):
+            return None
+        rank = algebra.as_size(algebra.trace(idempotent))
+        if rank is None:
+            return None
+        theory.cite(Theorem.IDEMPOTENT_RANK)
+        power = theory.functions.size_power
+        with suppress(Stuck):
+            return power(plain + scale, rank) * power(plain, size - rank)
+        return None
 
     def _of_segment(self, word: Word) -> Scalar:
         if len(word) == 1 and word[0].form is Form.INVERSE:
             return self.determinant(word[0].payload).reciprocal()
         if len(word) == 1 and word[0].form is Form.DIAGONAL:
             return self.determinant(self.theory.algebra.matrix(word))
-        return self._atom(Kind.DETERMINANT, self.theory.algebra.matrix(word))
+        return self.atom(Kind.DETERMINANT, self.theory.algebra.matrix(word))
 
     def _of_identity_plus(self, rest: Matrix) -> Scalar:
         """det(I + AB) = det(I + BA), so one rotation stands for all."""
@@ -55,7 +86,7 @@ class Determinants(Part):
         whole = algebra.identity(rest.shape.rows) + rest
         if rest.shape.is_scalar or len(whole.terms) < 2:
             return self.determinant(whole)
-        return self._atom(Kind.DETERMINANT, whole)
+        return self.atom(Kind.DETERMINANT, whole)
 
     def _of_grid(self, grid: Grid) -> Scalar:
         inverses = self.theory.inverses
@@ -80,7 +111,7 @@ class Determinants(Part):
             return self.field.zero
         scale, core = inverses.content(matrix)
         if not theory.signs.is_nonzero(scale):
-            return self._atom(Kind.RANK, matrix)
+            return self.atom(Kind.RANK, matrix)
         for candidate in (core, matrix) if matrix.shape.is_square else ():
             if theory.equations.is_zero(algebra.multiply(candidate, candidate) - candidate):
                 theory.cite(Theorem.IDEMPOTENT_RANK)
@@ -96,9 +127,9 @@ class Determinants(Part):
                     return self.rank(algebra.matrix(word[len(word) // 2 :]))
                 if inverses.is_injective(word[:1]):
                     return self.rank(algebra.matrix(word[1:]))
-        return self._atom(Kind.RANK, core)
+        return self.atom(Kind.RANK, core)
 
-    def _atom(self, kind: Kind, matrix: Matrix) -> Scalar:
+    def atom(self, kind: Kind, matrix: Matrix) -> Scalar:
         algebra = self.theory.algebra
         key = frozenset([matrix.key, algebra.transpose(matrix).key])
         atom = self.field.atom(

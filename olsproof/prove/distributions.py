@@ -108,6 +108,16 @@ class Distributions(Part):
             for variable in self.carried(value, given):
                 own = self.theory.normal.matrix(variable) - self.theory.normal.matrix(value)
                 dependence.entries[variable, given] = not law.indices and not own
+        elif relation.sign is Sign.IID and len(relation.indices) == 2 and not relation.guards:
+            if not isinstance(law, TwoMoments) or law.variance.indices or not value.shape.is_scalar:
+                return
+            value = Table(value, *sorted(relation.indices, key=(value.indices + law.indices).index))
+            for variable in self.carried(value, given):
+                # The variance is the variable's own only if the formula merely shifts it.
+                shift = self.theory.normal.matrix(value) - self.theory.normal.matrix(variable)
+                if self.theory.algebra.sources(shift) <= given:
+                    dependence.spherical[frozenset([variable]), given] = law.variance
+                    dependence.entries[variable, given] = False
         elif relation.indices:
             return
         if isinstance(law, Normal) and (family := self.carried(value, given)):

@@ -167,6 +167,9 @@ class Entries(Part):
             x.form in (Form.COUNT, Form.ONES) for x in [*legs, last]
         ):
             return self._power_sum(size, sum(x.form is Form.COUNT for x in [*legs, last]))
+        if len(word) == 2 and first.form is Form.ONES and last.form is Form.TABLE:
+            entry, (index,) = last.payload
+            return self.theory.sums.of_diagonal(entry, index)
         if first.form is not Form.UNIT:
             return None
         if len(word) == 2:

@@ -105,6 +105,7 @@ class Equations(Part):
         if list(zero.terms) == [()]:
             self._orient_scalar(zero.terms[()].numerator, lead if isinstance(lead, Atom) else None)
             return
+        self._cancel_left(zero)
         left = self._left_side(zero, lead)
         if left is None:
             self.unoriented.append(zero)
@@ -119,6 +120,17 @@ class Equations(Part):
         if len(left) == 1 and left[0].flipped and list(right) == [(left[0].T,)]:
             if right[left[0].T,].is_one:
                 left[0].T.T = left[0].T
+
+    def _cancel_left(self, zero: Matrix) -> None:
+        """From A' A M = 0 follows A M = 0, and if A has full column rank, M = 0."""
+        heads = list({word[:2]: None for word in zero.terms})
+        first = heads[0]
+        if not all(heads) or any(head[0] is not first[0] for head in heads) or first[0].closes:
+            return
+        gram = len(heads) == 1 and first == (first[0], first[0].T)
+        if gram or self.theory.inverses.is_injective(first[:1]):
+            shape = Shape(first[0].shape.columns, zero.shape.columns)
+            self.learn(Matrix(shape, {word[1:]: c for word, c in zero.terms.items()}))
 
     def _one_sided_inverse(self, word: Word, scale: Scalar) -> None:
         """From A B = c I: B has full column rank, and if it is square, B A = c I."""

@@ -149,7 +149,7 @@ class Kind(Enum):
     """What an atom is; its `payload` is described beside each."""
 
     VARIABLE = auto()  # None: a declared scalar, an entry of a literal size, or an unknown
-    SIZE = auto()  # None: a positive integer
+    SIZE = auto()  # its variable, a positive integer
     WORD = auto()  # a word from a row to a column, such as x' A y
     TRACE = auto()  # a square word
     DETERMINANT = auto()  # a square matrix

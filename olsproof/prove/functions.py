@@ -141,6 +141,16 @@ class Functions(Part):
         """The product over an index."""
         if index not in self.field.indices(factor):
             return self.size_power(factor, index.size)
-        if not self.theory.signs.is_positive(factor):
-            raise Stuck("a product of factors that may not be positive")
-        return self.exp(self.theory.sums.scalar_total(self.log(factor), index))
+        theory = self.theory
+        constant, factors = self.field.factors(theory.equations.simplify(factor))
+        result = self.size_power(self.field.number(constant), index.size)
+        for part, power in factors:
+            if index not in self.field.indices(part):
+                whole = self.size_power(part, index.size)
+            elif theory.signs.is_positive(part):
+                whole = self.exp(theory.sums.scalar_total(self.log(part), index))
+            else:
+                diagonal = theory.entries.diagonal(theory.sums.table(part, index))
+                whole = theory.determinants.atom(Kind.DETERMINANT, diagonal)
+            result *= whole**power
+        return result

@@ -7,7 +7,7 @@ from contextlib import suppress
 from olsproof.language.algebra import Times, Transpose
 from olsproof.language.calculus import Optimum
 from olsproof.language.nodes import Node, merged
-from olsproof.language.probability import Law, Normal
+from olsproof.language.probability import Covariance, Expectation, Law, Normal
 from olsproof.language.relations import LOEWNER, ORDERS, STRICT, Relation, Sign
 from olsproof.prove.assumptions import bare, difference
 from olsproof.prove.citations import Rule
@@ -57,6 +57,11 @@ def _is_distributed(theory: Theory, goal: Relation) -> bool:
     if goal.sign is Sign.PERP:
         return theory.laws.are_independent(of(goal.lhs), of(goal.rhs))
     (value, conditions), law = subject(goal), goal.rhs
+    if goal.sign is Sign.SIM and isinstance(law, Normal) and conditions:
+        mean, variance = Expectation(value, *conditions), Covariance(value, value, *conditions)
+        if theory.laws.regression(mean) is not None:
+            gaps = (difference(mean, law.mean), difference(variance, law.variance))
+            return all(map(theory.zeros.is_zero, gaps))
     given = conditioning(conditions)
     if goal.sign is Sign.IID:
         if (vector := as_vector_law(goal)) is None:

@@ -26,7 +26,9 @@ def orthogonalised(theory: Theory, polynomial: Scalar) -> Iterator[Scalar]:
     atoms = [atom for atom in theory.field.atoms_of(polynomial) if atom.kind in PRODUCTS]
     spaces: dict[Hashable, Space] = {}
     for atom in atoms:
-        if root := theory.definiteness.root_of_atom(atom):
+        if root := theory.definiteness.entrywise_root(atom) or theory.definiteness.root_of_atom(
+            atom
+        ):
             key = (root.factor.shape, root.metric and root.metric.key)
             spaces.setdefault(key, Space(theory, root.metric)).add(root.factor)
     solved = [

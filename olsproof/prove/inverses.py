@@ -67,7 +67,9 @@ class Inverses(Part):
     def note_injective(self, word: Word) -> None:
         algebra = self.theory.algebra
         for cut in range(len(word)):
-            self._injective.add(word[cut:])
+            if word[cut:] not in self._injective:
+                self._injective.add(word[cut:])
+                self.theory.signs.forget()
             rows, columns = word[cut].shape.rows, word[-1].shape.columns
             if rows != columns and columns != ONE:
                 self.theory.signs.learn(algebra.size(rows - columns), NONNEGATIVE)
@@ -90,6 +92,8 @@ class Inverses(Part):
             numbers := self.numbers(theory.blocks.grid(core))
         ):
             return theory.signs.is_nonzero(self.laplace(numbers))
+        if rotated := self.unrotated(core):
+            return self.is_invertible(rotated[1])
         return theory.definiteness.is_plainly_definite(core)
 
     def content(self, matrix: Matrix) -> tuple[Scalar, Matrix]:
@@ -132,6 +136,9 @@ class Inverses(Part):
         if entry := theory.entries.diagonal_entry(core):
             theory.signs.learn(entry[0], NONZERO)
             return theory.entries.diagonal(theory.sums.table(entry[0].reciprocal(), entry[1]))
+        if rotated := self.unrotated(core):
+            turn, plain = rotated
+            return algebra.multiply(turn, self.inverse(plain), algebra.transpose(turn))
         if core.single:
             word = core.single[0]
             for either in _both_ways(word):
@@ -157,6 +164,19 @@ class Inverses(Part):
         theory.equations.learn(algebra.multiply(inverse, core) - identity)
         theory.equations.learn(algebra.multiply(core, inverse) - identity)
         return inverse
+
+    def unrotated(self, matrix: Matrix) -> tuple[Matrix, Matrix] | None:
+        """Q and a shorter M such that the matrix is Q M Q', with Q orthogonal."""
+        algebra = self.theory.algebra
+        for word in matrix.terms:
+            if len(word) > 2 and word[0] is word[-1].T and word[0].shape.is_square:
+                turn = algebra.matrix(word[:1])
+                gram = algebra.matrix((word[0].T, word[0]))
+                if self.theory.equations.is_zero(gram - algebra.identity(gram.shape.rows)):
+                    plain = algebra.multiply(algebra.transpose(turn), matrix, turn)
+                    if sum(map(len, plain.terms)) < sum(map(len, matrix.terms)):
+                        return turn, plain
+        return None
 
     def capacitance(self, update: Update) -> tuple[list[Matrix], list[Matrix], list[list[Scalar]]]:
         """The columns of A^-1 U, the rows of V', and I + V' A^-1 U."""

@@ -6,11 +6,22 @@ the mean, and f and g are independent if G is 0 with the gradients taken at any 
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 
-from olsproof.language.nodes import Node
-from olsproof.language.probability import ChiSquared, FisherF, Normal, StudentT, TwoMoments
+from olsproof.language.algebra import Negative, Plus, Power, Times
+from olsproof.language.nodes import Node, Number, merged
+from olsproof.language.probability import (
+    ChiSquared,
+    Covariance,
+    Expectation,
+    FisherF,
+    Moment,
+    Normal,
+    StudentT,
+    TwoMoments,
+    Variance,
+)
 from olsproof.language.shapes import ONE, Shape
 from olsproof.prove.citations import Theorem
 from olsproof.prove.dependence import NOTHING
@@ -64,6 +75,43 @@ class Laws(Part):
             )
         theory.cite(Theorem.FISHER)
         return isinstance(law, FisherF) and self._is_fisher(scalar, freedom[0], freedom[1], given)
+
+    def are_jointly_normal(self, nodes: Sequence[Node]) -> bool:
+        theory = self.theory
+        with suppress(Stuck):
+            forms = (
+                self._probed(theory.equations.refresh(theory.normal.matrix(node)), "left")
+                for node in nodes
+            )
+            pieces = merged(self._gradient(form, NOTHING, degree=1) for form in forms)
+            return theory.cumulants.are_normal(pieces, NOTHING)
+        return False
+
+    def regression(self, moment: Moment) -> Node | None:
+        """A conditional mean or covariance of jointly normal quantities, in unconditional ones."""
+        theory = self.theory
+        if len(moment.given) != 1 or not theory.dependence.normal:
+            return None
+        (given,), value = moment.given, moment.args[0]
+        if not (
+            value.shape.is_column and given.shape.is_column and self.are_jointly_normal(moment.args)
+        ):
+            return None
+        slope = Times(Covariance(value, given), Power(Variance(given), Number(-1)))
+        if isinstance(moment, Expectation):
+            linear = Plus(
+                Expectation(value), Times(slope, Plus(given, Negative(Expectation(given))))
+            )
+        else:
+            other = moment.args[1]
+            linear = Plus(
+                Covariance(value, other), Negative(Times(slope, Covariance(given, other)))
+            )
+        with suppress(Stuck):
+            theory.normal.matrix(linear)
+            theory.cite(Theorem.NORMAL_REGRESSION)
+            return linear
+        return None
 
     def _has_moments(self, value: Matrix, law: TwoMoments, given: Sources) -> bool:
         theory, moments = self.theory, self.theory.moments
@@ -141,7 +189,8 @@ class Laws(Part):
         lefts = [self._gradient(form, NOTHING, normal=False) for form in first]
         rights = [self._elsewhere(self._gradient(form, NOTHING, normal=False)) for form in second]
         return all(
-            theory.zeros.vanishes(
+            slope.shape.is_column
+            and theory.zeros.vanishes(
                 theory.algebra.multiply(theory.entries.diagonal(slope), right[piece])
             )
             for left in lefts
@@ -218,5 +267,6 @@ class Laws(Part):
         for first, slope in left.items():
             for second, other in right.items():
                 covariance = self.theory.cumulants.covariance(first, second, given)
-                total += algebra.inner(slope, algebra.multiply(covariance, other))
+                if covariance:
+                    total += algebra.inner(slope, algebra.multiply(covariance, other))
         return total

@@ -9,7 +9,7 @@ from olsproof.language import algebra as arithmetic
 from olsproof.language import calculus, indexed, nodes, probability
 from olsproof.language.algebra import as_rational, as_size
 from olsproof.language.nodes import Domain, Index, Node, Variable
-from olsproof.language.relations import Relation
+from olsproof.language.relations import Relation, Sign
 from olsproof.language.shapes import Shape, Size
 from olsproof.language.substitution import substitute
 from olsproof.prove.blocks import is_literal
@@ -220,6 +220,8 @@ class Normal(Part):
         theory.cite(Rule.SUMS)
         if is_literal(node.index.size):
             return Matrix.sum(node.shape, map(self.matrix, self._written_out(node)))
+        if (unordered := self._over_unordered_pairs(node)) is not None:
+            return self.matrix(unordered) * self.field.number(Fraction(1, 2))
         term = self.matrix(node.body)
         for guard in node.guards:
             term *= theory.positions.indicator(guard)
@@ -227,6 +229,19 @@ class Normal(Part):
         if node.shape.is_scalar:
             theory.signs.hint(algebra.scalar(total), node)
         return total
+
+    def _over_unordered_pairs(self, node: indexed.Sum) -> Node | None:
+        """For a sum over i < j of a symmetric term, the one over i != j, which is twice as much."""
+        inner = node.body
+        if not isinstance(inner, indexed.Sum) or node.guards or len(inner.guards) != 1:
+            return None
+        i, j, (guard,) = node.index, inner.index, inner.guards
+        if guard.sign not in (Sign.LT, Sign.GT) or {*guard.args} != {i, j} or i.size != j.size:
+            return None
+        swapped = substitute(inner.body, {i: j, j: i})
+        if not self.theory.equations.is_zero(self.matrix(inner.body) - self.matrix(swapped)):
+            return None
+        return indexed.Sum(indexed.Sum(inner.body, j, Relation(Sign.NE, i, j)), i)
 
     def _table(self, node: indexed.Table) -> Matrix:
         small = [index for index in node.bound if is_literal(index.size)]
@@ -255,6 +270,8 @@ class Normal(Part):
 
     def _moment(self, node: probability.Moment) -> Matrix:
         theory, algebra = self.theory, self.theory.algebra
+        if (linear := theory.laws.regression(node)) is not None:
+            return self.matrix(linear)
         operands, given = list(map(self.matrix, node.operands)), conditioning(node.given)
         if isinstance(node, probability.Expectation):
             value = theory.moments.expect(operands[0], given)

@@ -83,6 +83,7 @@ class Signs(Part):
 
     def declare(self, atom: Atom, signs: int) -> None:
         self._declared[atom] = signs
+        self._found.clear()
 
     def has_declared_sign(self, atom: Atom) -> bool:
         return atom in self._declared
@@ -216,7 +217,13 @@ class Signs(Part):
         return total
 
     def of_atom(self, atom: Atom) -> int:
-        return self._by_nature(atom) & self._irreducible.get(atom.value.key, ANY)
+        if atom not in self._found:
+            self._found[atom] = ANY, set()  # its sign may turn on scalars that hold it
+            with self.theory.citing() as cited:
+                self._found[atom] = self._by_nature(atom), cited
+        signs, cited = self._found[atom]
+        self.theory.cite(*cited)
+        return signs & self._irreducible.get(atom.value.key, ANY)
 
     def _by_nature(self, atom: Atom) -> int:
         match atom.kind:

@@ -11,7 +11,7 @@ from itertools import combinations
 from typing import TYPE_CHECKING, NamedTuple
 
 from olsproof.language.nodes import Index
-from olsproof.language.shapes import ONE, Shape
+from olsproof.language.shapes import ONE, SCALAR, Shape
 from olsproof.prove.citations import Theorem
 from olsproof.prove.entries import spare_index
 from olsproof.prove.field import Atom, Indices, Kind, Monomial, Sources
@@ -22,14 +22,18 @@ from olsproof.prove.work import Stuck
 if TYPE_CHECKING:
     from olsproof.prove.theory import Theory
 
-Piece = Letter | Atom  # a random column or scalar that is not taken apart
-CLOSED, LEFT, RIGHT = -1, -2, -3  # other ends are the numbers of pieces
+Piece = Letter | Atom  # a random scalar, column or matrix that is not taken apart
+CLOSED, LEFT, RIGHT, LOOP = -1, -2, -3, -4  # other ends belong to pieces
 
 
 class Strand(NamedTuple):
     start: int
     matrix: Matrix
     end: int
+
+
+def shape_of(piece: Piece) -> Shape:
+    return piece.shape if isinstance(piece, Letter) else SCALAR
 
 
 def is_declared(piece: Piece) -> bool:
@@ -43,39 +47,41 @@ class Strands(Part):
         self.given = given
         self.pieces: list[Piece] = []
         self.strands: list[Strand] = []
-        if word:
-            column, row = halves(word) or ((), ())
-            self.strands += (
-                [self._cut(LEFT, column, CLOSED), self._cut(CLOSED, row, RIGHT)]
-                if column
-                else [self._cut(LEFT, word, RIGHT)]
-            )
+        if parts := halves(word):
+            self._cut(LEFT, parts[0], CLOSED)
+            self._cut(CLOSED, parts[1], RIGHT)
+        elif word:
+            self._cut(LEFT, word, RIGHT)
         for atom in monomial:
             if atom.kind is Kind.WORD:
-                self.strands.append(self._cut(CLOSED, atom.payload, CLOSED))
+                self._cut(CLOSED, atom.payload, CLOSED)
+            elif atom.kind is Kind.TRACE:
+                self._cut(LOOP, atom.payload, LOOP - 1)
+                identity = theory.algebra.identity(atom.payload[0].shape.rows)
+                self.strands = self._joined(self.strands, LOOP - 1, identity, LOOP)
             elif atom.kind in (Kind.VARIABLE, Kind.MOMENT):
-                self.strands.append(Strand(CLOSED, theory.algebra.identity(ONE), self._end(atom)))
+                rows, columns = self._ends(atom)
+                one = theory.algebra.identity(ONE)
+                self.strands += [Strand(CLOSED, one, rows), Strand(columns, one, CLOSED)]
             else:
                 raise Stuck("a moment of a function that is no polynomial")
 
-    def _end(self, piece: Piece) -> int:
-        if piece.indices or (
-            isinstance(piece, Letter) and piece.form not in (Form.VARIABLE, Form.MOMENT)
-        ):
-            raise Stuck("a moment of a function that is no polynomial")
+    def _ends(self, piece: Piece) -> tuple[int, int]:
+        """Piece k has the end 2 k along its rows, and 2 k + 1 along its columns."""
+        if not self.theory.cumulants.has_cumulants(piece, self.given):
+            raise Stuck("a moment of a random matrix, or of a function that is no polynomial")
         self.pieces.append(piece)
-        return len(self.pieces) - 1
+        return 2 * len(self.pieces) - 2, 2 * len(self.pieces) - 1
 
-    def _cut(self, start: int, word: Word, end: int) -> Strand:
-        size = word[-1].shape.rows if word[-1].closes else word[-1].shape.columns
-        if word[0].opens and word[0].sources - self.given:
-            start, word = self._end(word[0].T), word[1:]
-        if word and word[-1].closes and word[-1].sources - self.given:
-            end, word = self._end(word[-1]), word[:-1]
-        if any(letter.sources - self.given for letter in word):
-            raise Stuck("a moment of a random matrix")
-        algebra = self.theory.algebra
-        return Strand(start, algebra.matrix(word) if word else algebra.identity(size), end)
+    def _cut(self, start: int, word: Word, end: int) -> None:
+        algebra, run, size = self.theory.algebra, 0, word[0].shape.rows
+        for at, letter in enumerate((*word, None)):
+            if letter is None or letter.sources - self.given:
+                ends = (end, end) if letter is None else self._ends(letter.plain)
+                before, after = ends[::-1] if letter and letter.flipped else ends
+                between = algebra.matrix(word[run:at]) if run < at else algebra.identity(size)
+                self.strands.append(Strand(start, between, before))
+                start, run, size = after, at + 1, letter.shape.columns if letter else size
 
     def expectation(self, shape: Shape, taken: Indices) -> Matrix:
         """The sum, over the partitions of the pieces, of the products of their cumulants."""
@@ -97,24 +103,28 @@ class Strands(Part):
         theory, cumulants = self.theory, self.theory.cumulants
         first, *others = ends
         piece = self.pieces[first]
+        rows, columns = shape_of(piece)
         if mean := cumulants.mean(piece, self.given):
-            yield self._total(self._closed(strands, first, mean), others, shape, taken)
+            yield self._total(self._filled(strands, first, mean), others, shape, taken)
         for other in others:
             if covariance := cumulants.covariance(piece, self.pieces[other], self.given):
-                joined = self._joined(strands, first, covariance, other)
+                joined = self._joined(strands, 2 * first, covariance, 2 * other)
+                joined = self._joined(
+                    joined, 2 * first + 1, theory.algebra.identity(columns), 2 * other + 1
+                )
                 yield self._total(joined, [end for end in others if end != other], shape, taken)
         if len(ends) < 3 or cumulants.are_normal([self.pieces[end] for end in ends], self.given):
             return
         for block in ((first, *c) for k in range(2, len(ends)) for c in combinations(others, k)):
             rest = [end for end in others if end not in block]
-            index = spare_index(piece.shape.rows, taken) if isinstance(piece, Letter) else None
+            index = spare_index(rows, taken) if isinstance(piece, Letter) else None
             value = cumulants.higher(tuple(self.pieces[end] for end in block), self.given, index)
             if not value:
                 continue
             unit = theory.entries.basis(index) if index else theory.algebra.identity(ONE)
             closed = strands
             for end in block:
-                closed = self._closed(closed, end, unit)
+                closed = self._filled(closed, end, unit)
             term = self._total(closed, rest, shape, taken | {index} if index else taken) * value
             yield theory.sums.total(term, index) if index else term
 
@@ -128,12 +138,8 @@ class Strands(Part):
     def _reversed(self, strand: Strand) -> Strand:
         return Strand(strand.end, self.theory.algebra.transpose(strand.matrix), strand.start)
 
-    def _closed(self, strands: list[Strand], end: int, column: Matrix) -> list[Strand]:
-        strand, others = self._ending_at(strands, end)
-        return [
-            Strand(strand.start, self.theory.algebra.multiply(strand.matrix, column), CLOSED),
-            *others,
-        ]
+    def _filled(self, strands: list[Strand], piece: int, value: Matrix) -> list[Strand]:
+        return self._joined(strands, 2 * piece, value, 2 * piece + 1)
 
     def _joined(self, strands: list[Strand], end: int, middle: Matrix, start: int) -> list[Strand]:
         algebra = self.theory.algebra
@@ -152,14 +158,11 @@ class Strands(Part):
 
     def gradients(self) -> Iterator[tuple[Piece, Matrix]]:
         """Of a scalar product, in each occurrence of a piece."""
-        algebra = self.theory.algebra
         for number, piece in enumerate(self.pieces):
             strands = self.strands
             for end, other in enumerate(self.pieces):
                 if end != number:
-                    strands = self._closed(strands, end, self.theory.cumulants.value(other))
-            row, scalars = self._ending_at(strands, number)
-            yield (
-                piece,
-                algebra.transpose(algebra.multiply(row.matrix, *(s.matrix for s in scalars))),
-            )
+                    strands = self._filled(strands, end, self.theory.cumulants.value(other))
+            sides = {2 * number: LEFT, 2 * number + 1: RIGHT}
+            loose = [Strand(sides.get(a, a), matrix, sides.get(b, b)) for a, matrix, b in strands]
+            yield piece, self._assembled(loose)

@@ -6,9 +6,11 @@ legs become diagonal matrices in between. So `sum x_i y_i` is x' y, with no rule
 
 from __future__ import annotations
 
+from contextlib import suppress
+
 from olsproof.language.nodes import Index
 from olsproof.language.shapes import ONE, Shape
-from olsproof.prove.entries import heft, is_fixed, placeholder
+from olsproof.prove.entries import heft, is_fixed, placeholder, spare_index
 from olsproof.prove.field import Atom, Kind, Monomial, Scalar
 from olsproof.prove.memory import Part, remembered
 from olsproof.prove.substitution import Substitution
@@ -19,7 +21,7 @@ Legs = list[tuple[tuple[Word, ...], Scalar]]
 
 
 class Sums(Part):
-    def total(self, matrix: Matrix, index: Index) -> Matrix:
+    def total(self, matrix: Matrix, index: Index, traces: bool = True) -> Matrix:
         unit = self.theory.entries.unit(index, index.size)
         joined = []
         for word, coefficient in matrix.terms.items():
@@ -32,8 +34,11 @@ class Sums(Part):
                 cut = word.index(unit.T)
                 head, tail = word[:cut], word[cut + 1 :]
             for monomial, divisors, factor in self._monomials(coefficient, index):
-                if not (left or right or divisors) and (loop := self._loop(monomial, index)):
-                    joined.append((word, factor * self.theory.algebra.cycle(loop)))
+                if (
+                    not (left or right)
+                    and (value := self._as_trace(monomial, divisors, index, traces)) is not None
+                ):
+                    joined.append((word, factor * value))
                     continue
                 for legs, weight in self._legs(monomial, divisors, index):
                     middle = self._join(legs, index, left, right)
@@ -105,13 +110,48 @@ class Sums(Part):
             below /= divisor
         return [(m, divisors, c / below) for m, c in field.collect(scalar.numerator, mask)]
 
-    def _loop(self, monomial: Monomial, index: Index) -> Word | None:
-        """The matrix A, if the monomial is A_ii."""
-        if len(monomial) == 1 and monomial[0].kind is Kind.WORD:
-            word: Word = monomial[0].payload
-            unit = self.theory.entries.unit(index, index.size)
-            if word[0] is unit.T and word[-1] is unit and index not in indices_of(word[1:-1]):
-                return word[1:-1]
+    def _loop(self, atom: Atom, index: Index) -> Word | None:
+        """The matrix A, if the atom is A_ii."""
+        word: Word = atom.payload if atom.kind is Kind.WORD else ()
+        unit = self.theory.entries.unit(index, index.size)
+        if word[:1] + word[-1:] == (unit.T, unit) and index not in indices_of(word[1:-1]):
+            return word[1:-1]
+        return None
+
+    def of_diagonal(self, entry: Scalar, index: Index) -> Scalar | None:
+        """The sum of A_ii, if that is what the entry is."""
+        atom = self.field.as_atom(entry)
+        loop = atom and self._loop(atom, index)
+        return self.theory.algebra.cycle(loop) if loop else None
+
+    def _as_trace(
+        self, monomial: Monomial, divisors: list[Scalar], index: Index, weighted: bool
+    ) -> Scalar | None:
+        """The sum of w_i A_ii is the trace of diag(w) A, where rules about A can apply."""
+        loops = [(atom, loop) for atom in monomial if (loop := self._loop(atom, index))]
+        if len(loops) != 1 or ((divisors or len(monomial) > 1) and not weighted):
+            return None
+        ((atom, loop),) = loops
+        others = tuple(other for other in monomial if other is not atom)
+        words = [
+            (sum(map(self.theory.entries.diagonal_word, legs), ()) + loop, weight)
+            for legs, weight in self._legs(others, divisors, index)
+        ]
+        algebra = self.theory.algebra
+        return algebra.trace(algebra.combine(Shape(index.size, index.size), words))
+
+    def weighted_diagonal(self, word: Word) -> Scalar | None:
+        """The trace of diag(w) A as the sum of w_i A_ii, if A holds no other diagonal matrix."""
+        diagonal = [letter.form is Form.DIAGONAL for letter in word]
+        starts = [at for at, here in enumerate(diagonal) if here and not diagonal[at - 1]]
+        if len(starts) != 1 and not all(diagonal):
+            return None
+        algebra, at = self.theory.algebra, starts[0] if starts else 0
+        index = spare_index(word[at].shape.rows, indices_of(word))
+        unit = self.theory.entries.unit(index, index.size)
+        entry = algebra.matrix((unit.T, *word[at:], *word[:at], unit))
+        with suppress(Stuck):
+            return algebra.scalar(self.total(entry, index, traces=False))
         return None
 
     def _legs(self, monomial: Monomial, divisors: list[Scalar], index: Index) -> Legs:

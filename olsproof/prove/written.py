@@ -19,8 +19,9 @@ from olsproof.language.algebra import (
     as_rational,
 )
 from olsproof.language.indexed import Sum
-from olsproof.language.nodes import Node
+from olsproof.language.nodes import Identity, Node
 from olsproof.language.probability import Covariance, Expectation
+from olsproof.language.shapes import Shape
 from olsproof.prove.memory import Part, remembered
 from olsproof.prove.signsets import (
     ANY,
@@ -32,6 +33,7 @@ from olsproof.prove.signsets import (
     plus,
     raised,
     times,
+    within,
 )
 from olsproof.prove.work import Stuck
 
@@ -93,6 +95,36 @@ class Written(Part):
             case Exp():
                 return POSITIVE
         return ANY
+
+    def squared_parts(self, node: Node) -> list[Node]:
+        """Formulas that are zero wherever this scalar is, because it is made of their squares."""
+        theory = self.theory
+        match node:
+            case Abbreviation():
+                return self.squared_parts(node.body)
+            case Power() if (as_rational(node.exponent) or 0) > 0:
+                return [node.base, *self.squared_parts(node.base)]
+            case Norm() | Abs():
+                return [node.operand]
+            case Covariance() if node.args[0] is node.args[1]:
+                return [Plus(node.args[0], Negative(Expectation(node.args[0], *node.given)))]
+            case Plus() | Sum() | Expectation() if not (isinstance(node, Sum) and node.guards):
+                terms = node.args if isinstance(node, Plus) else node.args[:1]
+                if all(within(self.sign(term), NONNEGATIVE) for term in terms):
+                    return [part for term in terms for part in (term, *self.squared_parts(term))]
+            case Times() if (
+                node.args[0] is Transpose(node.args[-1]) and node.args[-1].shape.is_column
+            ):
+                *middle, column = node.args[1:]
+                weight = Times(Identity(Shape(*[column.shape.rows] * 2)), *middle)
+                if (
+                    not weight.fault
+                    and weight.shape.is_square
+                    and weight.shape.rows == column.shape.rows
+                ):
+                    if theory.definiteness.is_semidefinite(theory.normal.matrix(weight)):
+                        return [Times(weight, column)]
+        return []
 
     def _of_mean(self, term: Node) -> int:
         signs = self.by_form(term)
