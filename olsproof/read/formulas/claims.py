@@ -3,10 +3,8 @@
 import re
 from collections.abc import Sequence
 from dataclasses import replace
-from functools import lru_cache
 from typing import NamedTuple
 
-from olsproof.language.algebra import Power, Quotient, Times, as_rational
 from olsproof.language.calculus import Optimum
 from olsproof.language.nodes import Domain, Node, Number, Variable
 from olsproof.language.relations import LOEWNER, ORDERS, Relation, Sign
@@ -17,7 +15,7 @@ from olsproof.read.formulas.context import Context, Slot
 from olsproof.read.formulas.expressions import expression
 from olsproof.read.formulas.fitting import Hint, alike, fit
 from olsproof.read.formulas.lexemes import Lexeme
-from olsproof.read.formulas.limits import MAX_DEGREE, MAX_HEIGHT, Unreadable
+from olsproof.read.formulas.limits import Unreadable
 from olsproof.read.formulas.names import declared, index_letter, letters
 from olsproof.read.formulas.rows import means_independent
 from olsproof.read.formulas.scope import Facts, Scope, key
@@ -91,26 +89,10 @@ def relate(
 
 
 def require_plain(context: Context, node: Node) -> None:
-    """Refuse what is too large, and a clash of shapes that a convention may have caused."""
-    height, degree = _measure(node)
-    if height > MAX_HEIGHT:
-        raise Unreadable(f"With its definitions unfolded, this is over {MAX_HEIGHT} levels deep.")
-    if degree > MAX_DEGREE:
-        raise Unreadable(f"Its powers and products multiply out to a degree above {MAX_DEGREE}.")
+    """Refuse a clash of shapes that a convention may have caused."""
     if node.fault and context.doubts:
         doubts = " ".join(context.doubts)
         raise Unreadable(f"The shapes do not conform, but the notation may be why. {doubts}")
-
-
-@lru_cache(maxsize=1 << 16)
-def _measure(node: Node) -> tuple[int, int]:
-    if not node.args:
-        return 0, 1
-    heights, degrees = zip(*map(_measure, node.args), strict=True)
-    degree = sum(degrees) if isinstance(node, Times | Quotient) else max(degrees)
-    if isinstance(node, Power):
-        degree = degrees[0] * max(1, int(abs(as_rational(node.exponent) or 1)))
-    return 1 + max(heights), degree
 
 
 def _guards(context: Context, qualifiers: Qualifiers, sides: Sequence[Node]) -> list[Relation]:

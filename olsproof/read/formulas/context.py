@@ -12,7 +12,13 @@ from olsproof.language.algebra import Negative, Plus
 from olsproof.language.nodes import Domain, Index, Node, Number, Variable
 from olsproof.language.shapes import Shape, Size
 from olsproof.read.formulas.fitting import FREE, NUMBER, Hint, Open, Part
-from olsproof.read.formulas.limits import MAX_LEVELS, MAX_WORK, TOO_DEEP, Unreadable
+from olsproof.read.formulas.limits import (
+    MAX_LEVELS,
+    MAX_WORK,
+    TOO_DEEP,
+    Unreadable,
+    require_bounded,
+)
 from olsproof.read.formulas.scope import Facts, Lost, Meaning, Scope, key
 from olsproof.read.formulas.syntax import Syntax, occurs_free, spell
 
@@ -84,9 +90,12 @@ class Context:
             raise Unreadable(TOO_DEEP)
         self._depth += 1
         try:
-            return self._reader(self, tree, hint)
+            node = self._reader(self, tree, hint)
         finally:
             self._depth -= 1
+        if node.args:
+            require_bounded(node)
+        return node
 
     def part(self, tree: Syntax) -> Part:
         return partial(self.read, tree)

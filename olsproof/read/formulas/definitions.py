@@ -71,7 +71,9 @@ def define(
         known = (calls.namesake(context, x) for x in parameters)
         general = all(x is None or calls.is_variable(x) for x in known)
         general &= not any(index_letter(context, x) for x in subscript_letters(parameters))
-        if not implicit or (general and any(mentions([right], x) for x in parameters)):
+        if not implicit or (
+            general and any(mentions([right], square_root_of(x) or x) for x in parameters)
+        ):
             return _function(context, name, parameters, right, implicit)
         name = term([name, factors(left)[-1]])
     return _value(context, name, right, qualifiers)

@@ -79,17 +79,19 @@ class _Lexer:
         k = self.skip(k, end)
         return self.texts[k] if k < end else ""
 
-    def argument(self, k: int, end: int) -> tuple[int, int, int]:
+    def argument(self, k: int, end: int, depth: int = 0) -> tuple[int, int, int]:
         """Where the content of the next argument starts and ends, and where reading goes on."""
         k = self.skip(k, end)
         if k in self.partner:
             return k + 1, self.partner[k], self.partner[k] + 1
+        if depth > MAX_DEPTH:
+            raise Unreadable(TOO_DEEP)
         after = min(k + 1, end)
         text = self.peek(k, end)
         if text in known.FONTS or text in known.ACCENTS or text in known.TEXTS:
-            after = self.argument(after, end)[2]
+            after = self.argument(after, end, depth + 1)[2]
         elif text in known.FRACTIONS:
-            after = self.argument(self.argument(after, end)[2], end)[2]
+            after = self.argument(self.argument(after, end, depth + 1)[2], end, depth + 1)[2]
         return k, after, after
 
     def optional(self, k: int, end: int) -> tuple[int, int, int]:

@@ -54,7 +54,7 @@ def _transposes(context: Context, node: Node, sup: Syntax) -> bool:
 def power(base: Node, exponent: Node) -> Node:
     value = as_rational(exponent)
     if value is None:
-        is_tower = not exponent.variables and any(isinstance(x, Power) for x in exponent.walk())
+        is_tower = not (exponent.variables or exponent.indices or _is_small(exponent))
     else:
         is_tower = max(abs(value.numerator), value.denominator) > MAX_EXPONENT
     if is_tower:
@@ -62,6 +62,14 @@ def power(base: Node, exponent: Node) -> Node:
     if value and value % 2 == 0 and (square := square_of(base)) is not None:
         return square if value == 2 else Power(square, Number(value / 2))
     return Power(base, exponent)
+
+
+def _is_small(constant: Node) -> bool:
+    """Whether it is a short formula in small numbers, such as `2 + 1`."""
+    parts = list(constant.walk())
+    numbers = (part.value for part in parts if isinstance(part, Number))
+    is_short = sum(len(part.args) for part in parts) <= 4 and Power not in map(type, parts)
+    return is_short and all(1 <= abs(number) <= 10 for number in numbers)
 
 
 def square_of(node: Node) -> Node | None:

@@ -188,7 +188,7 @@ class _Rows:
         elif first in EXPLAINING or not mentions or (JOINING | CONDITIONAL).isdisjoint(words):
             arrow = next((k for k, item in enumerate(rest) if item[0].kind == "arrow"), None)
             if arrow is None or first in EXPLAINING:
-                claims.remark(self.prose([[text], *rest]) if first not in JOINING else "")
+                claims.remark(self.prose([[text], *rest]) if not JOINING.issuperset(words) else "")
                 return True
             claims.remark(text.text)
         return False

@@ -4,12 +4,12 @@ import re
 from collections.abc import Sequence
 from functools import partial
 
-from olsproof.language.algebra import Quotient, product
+from olsproof.language.algebra import product
 from olsproof.language.nodes import Node
 from olsproof.read.formulas import calls, derivatives, functions, optima, sums
 from olsproof.read.formulas.context import Context
 from olsproof.read.formulas.entries import member, with_scripts
-from olsproof.read.formulas.fitting import FREE, NUMBER, Hint, Part, multiplied
+from olsproof.read.formulas.fitting import FREE, Hint, Part, multiplied
 from olsproof.read.formulas.limits import Unreadable, two_readings
 from olsproof.read.formulas.names import declared, is_label, joined, undeclared
 from olsproof.read.formulas.powers import is_flip, raised, through
@@ -43,9 +43,11 @@ def read_term(context: Context, written: Sequence[Syntax], hint: Hint) -> Node:
     while k < len(items):
         item = items[k]
         if item.kind == "op" and item.text == "/" and parts:
-            divisor, after = _operand(context, items, k + 1)
+            after = _operand(context, items, k + 1)[1]
             _require_clear_divisor(context, items, k, after)
-            parts, k = [partial(_quotient, parts, divisor)], after
+            fraction = Syntax("frac", "", (term(items[:k]), term(items[k + 1 : after])))
+            items, k = [fraction, *items[after:]], 1
+            parts = [context.part(fraction)]
             continue
         if item.kind == "op" and item.text in _TIMES and parts:
             k += 1
@@ -56,10 +58,6 @@ def read_term(context: Context, written: Sequence[Syntax], hint: Hint) -> Node:
         part, k = _operand(context, items, k)
         parts.append(part)
     return multiplied(parts, hint)
-
-
-def _quotient(numerator: list[Part], divisor: Part, hint: Hint) -> Node:
-    return Quotient(multiplied(numerator, hint), divisor(NUMBER))
 
 
 def _require_clear_divisor(context: Context, items: list[Syntax], slash: int, after: int) -> None:
