@@ -22,7 +22,7 @@ Use = Name | Iterable[Name]
 def read(name_or_path: Name, use: Use = (), text: str | None = None) -> Derivation:
     """Like `load`, but a file that cannot be read gives a derivation that holds the error."""
     names = [use] if isinstance(use, str | os.PathLike) else use
-    return derive(read_source(os.fspath(name_or_path), use=tuple(map(os.fspath, names)), text=text))
+    return derive(read_source(name_or_path, use=names, text=text))
 
 
 def load(name_or_path: Name, use: Use = (), *, text: str | None = None) -> Derivation:

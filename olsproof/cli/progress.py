@@ -27,9 +27,10 @@ class Bar:
             self.shown = Progress(
                 console=Console(stderr=True), transient=True, redirect_stdout=False
             )
-            self.shown.add_task("Checking", total=self.total, completed=self.done)
+            self.shown.add_task("Checking", total=self.total)
+            self.shown.update(self.shown.task_ids[0], completed=self.done)
             self.shown.start()
-        if self.shown is not None:
+        elif self.shown is not None:
             self.shown.update(self.shown.task_ids[0], completed=self.done)
 
     def hide(self) -> None:

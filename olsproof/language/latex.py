@@ -262,7 +262,7 @@ class _Printer:
         return _name(node.name)
 
     def plus(self, node: al.Plus) -> str:
-        parts = []
+        parts: list[str] = []
         for term in node.args:
             if isinstance(term, al.Negative):
                 parts += [" - " if parts else "-", self.operand(term.operand, Level.OPERATOR)]

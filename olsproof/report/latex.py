@@ -1,7 +1,7 @@
 """The output of `olsproof export --to latex`. It needs amsmath and amssymb, and defines nothing."""
 
 from collections.abc import Iterator, Sequence
-from itertools import groupby, pairwise
+from itertools import groupby
 
 from olsproof.language.derivation import Heading, Prose
 from olsproof.report.maths.atoms import MalformedError, Row, parse
@@ -59,7 +59,7 @@ def latex_document(outlines: Sequence[Outline], room: float | None = None) -> st
 def _derivations(outlines: Sequence[Outline], room: float, top: int) -> Iterator[str]:
     for outline, key in zip(outlines, distinct_keys(outlines), strict=True):
         body = ""
-        for before, item in pairwise((None, *outline.items)):
+        for before, item in zip((None, *outline.items), outline.items, strict=False):
             if isinstance(item, Chain):
                 body += _chain(item, key, room, in_paragraph=isinstance(before, Prose | Setting))
             else:

@@ -43,12 +43,6 @@ def step_latex(step: Step) -> str:
     return step.latex if step.relation is None else latex(step.relation)
 
 
-def step_message(step: Step) -> str:
-    if step.relation is None:
-        return f"`{' '.join(step.latex.replace('`', chr(39)).split())}`" if step.latex else ""
-    return f"${latex(step.relation)}$"
-
-
 def listed(items: Sequence[str]) -> str:
     return " and ".join(items) if len(items) < 3 else f"{'; '.join(items[:-1])}; and {items[-1]}"
 
