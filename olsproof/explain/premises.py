@@ -6,7 +6,7 @@ Dropping a premise weakens every assumption that implies it.
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Iterator
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from olsproof.explain.missing import new_variable
@@ -23,7 +23,7 @@ Relations = tuple[Relation, ...]
 
 
 class Part(NamedTuple):
-    key: Hashable  # the same for all parts that say one thing
+    key: object  # the same for all parts that say one thing
     premise: Premise
     rest: Relations  # what is left of the assumption without it
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from itertools import combinations, islice
 from typing import NamedTuple
 
@@ -80,6 +80,10 @@ def _mends_one_fault(goal: Relation, edited: Relation) -> bool:
 
 def _suspects(goal: Relation, side: int) -> list[Place]:
     found = list(islice(places(goal.args[side], goal.indices), MAX_PLACES))
+    if goal.sign in ORDERS and not goal.fault:
+        # Almost any quantity meets a loose bound, so the quantities that are compared stay.
+        operands = [(*p.path, 0) for p in found if isinstance(p.node, Moment)]
+        return [p for p in found if not any(p.path[: len(o)] == o for o in operands)]
     if not goal.fault or goal.fault.node is goal:
         return found
     # A fault of shape lies in the part that has it, or in how that part is bracketed.
@@ -163,7 +167,7 @@ def _by_signs(edited: Relation, goal: Relation) -> bool:
     return smaller is al.Negative(was_smaller) or (squared and not smaller.variables)
 
 
-def _unordered(node: Node) -> Hashable:
+def _unordered(node: Node) -> object:
     """The same for formulas that differ only in the order of terms or of scalar factors."""
     if isinstance(node, al.Plus):
         return al.Plus, len(node.args), frozenset(map(_unordered, node.args))

@@ -2,21 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Sequence
-from fractions import Fraction
-from itertools import combinations, pairwise
+from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
-from olsproof.explain.places import Place, Stock, inverse, is_symbol
+from olsproof.explain.places import Place, Stock
 from olsproof.explain.slips import arithmetic, structure, symbols
-from olsproof.language import algebra as al
-from olsproof.language import probability as pr
-from olsproof.language.algebra import Negative, Plus, Power, Quotient, Root, Times, Transpose
-from olsproof.language.calculus import Derivative
-from olsproof.language.indexed import Entry, Iterated, Mean, Sum
-from olsproof.language.nodes import Domain, Identity, Index, Node, Number, Ones, Variable, Zeros
-from olsproof.language.relations import ORDERS, Relation, Sign
-from olsproof.language.shapes import Shape
+from olsproof.language.nodes import Node
 
 
 class Slip(NamedTuple):
