@@ -41,7 +41,12 @@ def check_file(
 ) -> FileReport:
     """Judge each step and, with `advise`, look for repairs of the wrong ones."""
     report = check_derivation(derivation, on_step=on_step)
-    if advise and any(result.verdict in FAULTS for result in report.results):
+    return advised(report) if advise else report
+
+
+def advised(report: FileReport) -> FileReport:
+    """With repairs and hints. What finds them is imported only if a step is wrong."""
+    if any(result.verdict in FAULTS for result in report.results):
         from olsproof.explain import advice
 
         return advice.advise(report)

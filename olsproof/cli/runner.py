@@ -14,6 +14,7 @@ from olsproof.cli.options import Target
 from olsproof.cli.progress import Bar
 from olsproof.language.derivation import Derivation, Position, Problem
 from olsproof.read import library
+from olsproof.report.terminal import echo, paint
 from olsproof.verdicts import FileReport
 
 T = TypeVar("T")
@@ -73,9 +74,18 @@ def _rendered(render: Callable[[FileReport], T], target: Target, bar: Bar | None
         derivation = api.read(target.name, target.use, target.text)
         share = 1 / max(1, len(derivation.steps))
         on_step = None if bar is None else lambda _: bar.advance(share)
-        return render(api.check_file(derivation, on_step=on_step))
+        return render(_advised(api.check_file(derivation, advise=False, on_step=on_step)))
     except Exception as error:  # a fault of ours in one file must not hide the other files
         return render(_failure(target, f"olsproof failed here; please report it: `{error!r}`"))
+
+
+def _advised(report: FileReport) -> FileReport:
+    try:
+        return api.advised(report)
+    except Exception as error:  # the verdicts stand without their repairs
+        path = report.derivation.path
+        echo(paint(f"{path}: the search for repairs failed; please report it: {error!r}"), err=True)
+        return report
 
 
 def _failure(target: Target, message: str) -> FileReport:

@@ -129,3 +129,10 @@ def test_a_misspelled_model_is_reported_once(olsproof):
     result = olsproof("check", ".", "--use", "linear-modle")
     assert result.stdout == ""
     assert result.stderr.count("Did you mean `linear-model`") == 1
+
+
+def test_verdicts_outlive_a_failed_search_for_repairs(olsproof, monkeypatch):
+    monkeypatch.setattr("olsproof.explain.advice.advise", lambda report: 1 / 0)
+    result = olsproof("check", "false.md")
+    assert (result.exit_code, result.stdout.splitlines()[0]) == (1, "false.md:3: refuted")
+    assert "ZeroDivisionError" in result.stderr
