@@ -92,6 +92,8 @@ def _own(node: Node) -> list[Condition]:
             return _unless_literal(need, node.base) if need else []
         case Sampling():
             return [c for freedom in node.args for c in _unless_literal(Need.POSITIVE, freedom)]
+        case Iterated() if not _at_least(node.index.size, 1):
+            return [Condition(Need.POSITIVE, size_node(node.index.size))]
         case Entry():
             sides = zip(node.positions, node.base.shape, strict=True)
             return [c for position, size in sides for c in _in_range(position, size)]

@@ -286,7 +286,8 @@ class Definiteness(Part):
         if all(len(w) > 1 and w[-1] is word[-1] and w[0] is word[-1].T for w in words):
             size = word[-1].shape.rows
             inner = algebra.combine(Shape(size, size), [(w[1:-1], matrix.terms[w]) for w in words])
-            return self._by_structure(inner, depth)
+            # F' N F may be symmetric though N is not, and only N's symmetric part counts.
+            return self._by_structure(inner + algebra.transpose(inner), depth)
         return any(self._by_structure(other, depth - 1) for other in self._congruent(matrix))
 
     def _congruent(self, matrix: Matrix) -> list[Matrix]:

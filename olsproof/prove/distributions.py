@@ -64,7 +64,9 @@ class Distributions(Part):
                 total = Relation(Sign.EQ, value, Times(Transpose(squares), squares))
                 return [total, *self.moments(Relation(Sign.SIM, squares, standard))]
             law = TwoMoments(law.args[0], Times(Number(2), law.args[0]))
-        if not isinstance(law, TwoMoments):
+        # A random parameter means that the law is conditional on something left unsaid.
+        known = {source for node in given for source in node.sources}
+        if not isinstance(law, TwoMoments) or not known.issuperset(law.sources):
             return []
         return [
             Relation(Sign.EQ, Expectation(value, *given), law.mean, *relation.guards),

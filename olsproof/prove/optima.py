@@ -30,6 +30,7 @@ from olsproof.language.relations import Relation, Sign
 from olsproof.language.substitution import substitute
 from olsproof.prove.citations import Citation, Theorem
 from olsproof.prove.derivatives import evaluated, squared_length, worked_out
+from olsproof.prove.entries import is_fixed
 from olsproof.prove.memory import Part
 from olsproof.prove.signsets import NONNEGATIVE, POSITIVE
 from olsproof.prove.work import Stuck
@@ -208,6 +209,8 @@ class Optima(Part):
                 feasible = theory.signs.holds(root, POSITIVE)
             else:
                 feasible = power == 1
+            # The point hides its indices, so a sum in the body could capture one that is bound.
+            feasible = feasible and all(map(is_fixed, field.indices(root)))
             if feasible and theory.signs.holds(slope / factor * lead, POSITIVE):
                 theory.cite(Theorem.FIRST_DERIVATIVE)
                 value = theory.algebra.lift(theory.functions.power(root, Fraction(1, power)))
