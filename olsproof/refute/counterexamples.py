@@ -78,7 +78,7 @@ def _described(instance: Instance) -> tuple[tuple[tuple[Outcome, ...], ...], tup
     plainly_normal = not instance.finite_noise and not any(
         isinstance(c, Powers) or (isinstance(c, Polynomial) and c.degree > 1) for c in cells
     )
-    names = {z: f"z_{{{k}}}" for k, z in enumerate(instance.noise, 1)}
+    names: dict[Symbol, str] = {z: f"z_{{{k}}}" for k, z in enumerate(instance.noise, 1)}
     laws = []
     for number, (_, values) in enumerate(outcomes if noisy else (), 1):
         where = f"In outcome {number}, " if len(outcomes) > 1 else ""

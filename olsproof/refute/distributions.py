@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from functools import partial
 from itertools import islice
 
 from flint import fmpq
@@ -12,7 +13,7 @@ from flint import fmpq
 from olsproof.language.nodes import Variable
 from olsproof.language.probability import ChiSquared, Law, StudentT
 from olsproof.refute import matrices
-from olsproof.refute.equations import Solver, residuals
+from olsproof.refute.equations import Solver, is_equation, residuals
 from olsproof.refute.evaluation import Point
 from olsproof.refute.instance import MOST_OUTCOMES, Instance, Outcomes, Values
 from olsproof.refute.layers import Layer, Plan
@@ -64,39 +65,43 @@ def _with_sampling_laws(instance: Instance, layer: Layer, plan: Plan) -> Instanc
             law, model = plan.sampling[variable], instance.value(variable)
             if law.indices:
                 raise Unknown("the degrees of freedom depend on an index")
-            values[variable] = matrices.mapped(lambda _, law=law: draw(law), model)  # type: ignore[misc]
+            values[variable] = matrices.like(model, [draw(law) for _ in matrices.entries(model)])
     return replace(instance, outcomes=[(w, {**old, **values}) for w, old in instance.outcomes])
 
 
 def _drawn(instance: Instance, layer: Layer) -> Outcomes:
-    """Each variable takes up to three values, so that conditions tie and yet differ."""
-    draws, root, outcomes = instance.draws, Point(instance), []
-    name = layer.variables[0].name
-    determined = instance.outcomes[0][1] and any(r.sign == "=" for r in layer.pointwise)
-    if determined or (len(instance.outcomes) > 2 and not layer.detached):
-        splits = 1 if determined else 1 + draws.pick(name + "/splits", 2)
-    elif draws.generic:
-        splits = 4 if len(layer.variables) > 1 and draws.spread > 2 else 2 + draws.seed % 2
-    else:
-        splits = (3, 1, 2, 4, 3, 2)[draws.seed % 6]
-    shares = [1 + draws.pick(f"{name}/share {k}", 1 + draws.generic * 2) for k in range(splits)]
-    for place, (weight, point) in enumerate(root.outcomes):
+    """Split each outcome into a few, and draw or solve for the layer's values in each."""
+    draws, outcomes = instance.draws, []
+    name, splits = layer.variables[0].name, _splits(instance, layer)
+    shares = [1 + draws.pick(f"{name}/share {k}", 3 if draws.generic else 1) for k in range(splits)]
+    alone = len(layer.variables) == 1 and (layer.detached or len(instance.outcomes) == 1)
+
+    def occasion(turn: int, variable: Variable) -> str:
+        """Among several variables each takes up to three values, so that conditions tie."""
+        distinct = alone or (turn < 2 and draws.generic)
+        return f"/{turn if distinct else draws.pick(f'{variable.name} {turn}', 3)}"
+
+    for place, (weight, point) in enumerate(Point(instance).outcomes):
         for split, share in enumerate(shares):
             turn = split if layer.detached else place * splits + split
-
-            def occasion(variable: Variable, turn: int = turn) -> str:
-                if len(layer.variables) == 1 and (layer.detached or len(root.outcomes) == 1):
-                    return f"/{turn}"
-                return f"/{turn if turn < 2 and draws.generic else draws.pick(f'{variable.name} {turn}', 3)}"
-
-            values = Solver(instance, point.moved, occasion).satisfy(
-                layer.variables, layer.pointwise
-            )
+            solver = Solver(instance, point.moved, partial(occasion, turn))
+            values = solver.satisfy(layer.variables, layer.pointwise)
             if values is None:
                 raise Unknown("no values satisfy the statements in every outcome")
             old = instance.outcomes[place][1]
-            outcomes.append((weight * fmpq(share, sum(shares)), {**old, **values}))
+            outcomes.append((weight * fmpq(share, sum(shares)), old | values))
     return outcomes
+
+
+def _splits(instance: Instance, layer: Layer) -> int:
+    draws, (_, earlier) = instance.draws, instance.outcomes[0]
+    if earlier and any(map(is_equation, layer.pointwise)):
+        return 1  # as `y = X b + u` does, the equations may leave no choice
+    if len(instance.outcomes) > 2 and not layer.detached:
+        return 1 + draws.seed % 2
+    if not draws.generic:
+        return (3, 1, 2, 4, 3, 2)[draws.seed % 6]
+    return 4 if len(layer.variables) > 1 and draws.spread > 2 else 2 + draws.seed % 2
 
 
 @dataclass
@@ -162,7 +167,7 @@ class _Moments:
     def _candidates(
         self, equations: list[Scalar], first: System, centres: list[Symbol], spreads: list[Symbol]
     ) -> Iterator[tuple[list[Scalar], list[Square]]]:
-        """What the equations leave free is drawn, then damped until the variances are semidefinite."""
+        """What the equations leave free is drawn, then damped until it is a possible variance."""
         drawn = self.draws.integers(self.label + "/means", len(centres))
         wishes = self.draws.integers(self.label + "/spread", len(spreads))
         for shrink in (UNIT, fmpq(1, 8), ZERO):

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
-from functools import cache
+from functools import cache, partial
 from threading import Thread
 from zlib import crc32
 
@@ -15,9 +15,16 @@ POOL_SIZE = 4093
 @cache
 def shared_pool() -> bytes:
     """One run of Hypothesis for the whole process: a run for each step would cost more than it."""
-    from hypothesis import HealthCheck, Phase, Verbosity, given, seed, settings, strategies
-
     drawn: list[bytes] = []
+    # Hypothesis refuses to run inside a user's own property test, which it knows by the thread.
+    thread = Thread(target=_draw_pools, args=(drawn,))
+    thread.start()
+    thread.join()
+    return drawn[-1]
+
+
+def _draw_pools(drawn: list[bytes]) -> None:
+    from hypothesis import HealthCheck, Phase, Verbosity, given, seed, settings, strategies
 
     @seed(0)
     @settings(
@@ -33,11 +40,7 @@ def shared_pool() -> bytes:
     def keep(pool: bytes) -> None:
         drawn.append(pool)
 
-    # Hypothesis refuses to run inside a user's own property test, which it knows by the thread.
-    thread = Thread(target=keep)
-    thread.start()
-    thread.join()
-    return drawn[-1]
+    keep()
 
 
 @dataclass(frozen=True, eq=False)
@@ -86,7 +89,8 @@ def shrink(draws: Draws, fails: Callable[[Draws], bool], budget: int) -> None:
     tape = {label: list(integers) for label, integers in draws.tape.items()}
     calls = iter(range(budget))
 
-    def accepts(label: str, place: int, value: int) -> bool:
+    def accepts(label: str, place: int, side: int, size: int) -> bool:
+        value = side * size
         if next(calls, None) is None:
             raise _Spent
         trial = {key: list(integers) for key, integers in tape.items()}
@@ -99,8 +103,6 @@ def shrink(draws: Draws, fails: Callable[[Draws], bool], budget: int) -> None:
     with suppress(_Spent):
         for label, place in sorted(places, key=lambda spot: -abs(tape[spot[0]][spot[1]])):
             value = tape[label][place]
-            side = -1 if value < 0 and not accepts(label, place, -value) else 1
+            side = -1 if value < 0 and not accepts(label, place, 1, -value) else 1
             if abs(value) > 1:
-                Integer.shrink(  # type: ignore[no-untyped-call]
-                    abs(value), lambda size, a=label, k=place, s=side: accepts(a, k, s * size)
-                )
+                Integer.shrink(abs(value), partial(accepts, label, place, side))  # type: ignore[no-untyped-call]

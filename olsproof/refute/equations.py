@@ -1,4 +1,4 @@
-"""Find values that satisfy relations: try recipes, and solve for what the equations are affine in."""
+"""Find values that satisfy relations: try recipes, and solve where the equations are affine."""
 
 from __future__ import annotations
 

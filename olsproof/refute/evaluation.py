@@ -145,9 +145,9 @@ def _times(node: al.Times, point: Point, at: Indices) -> Value:
 
 def _power(node: al.Power, point: Point, at: Indices) -> Value:
     exponent = point.value(node.exponent, at)
-    if isinstance(node.base, al.Norm | al.Abs) and isinstance(node.exponent, Number):
-        if exponent.q == 1 and exponent.p % 2 == 0:  # smooth at 0, and rational
-            return scalars.power(_squares(point.value(node.base.operand, at)), exponent / 2)
+    even = isinstance(node.exponent, Number) and node.exponent.value % 2 == 0
+    if even and isinstance(node.base, al.Norm | al.Abs):  # smooth at 0, and rational
+        return scalars.power(_squares(point.value(node.base.operand, at)), exponent / 2)
     base = point.value(node.base, at)
     literal = isinstance(node.exponent, Number | Index) or al.as_rational(node.exponent) is not None
     if not literal and al.as_size(node.exponent) is None:
@@ -178,7 +178,9 @@ def _entry(node: Entry, point: Point, at: Indices) -> Value:
             raise Undefined("a subscript is out of range")
         spans.append(range(place - 1, place))
     cells = [base[i, j] for i in spans[0] for j in spans[1]]
-    return cells[0] if node.shape.is_scalar else matrices.matrix(*map(len, spans), cells)
+    return (
+        cells[0] if node.shape.is_scalar else matrices.matrix(len(spans[0]), len(spans[1]), cells)
+    )
 
 
 def _table(node: Table, point: Point, at: Indices) -> Value:

@@ -1,6 +1,7 @@
 """Linear and quadratic forms in normal noise: when they are chi-squared, and when independent."""
 
 from collections.abc import Sequence
+from math import prod
 from typing import NamedTuple
 
 from flint import arb, fmpq
@@ -60,9 +61,7 @@ def mean_of(number: Scalar) -> Scalar:
     if end <= 0:
         raise Undefined("a moment is infinite")
     if exponent.q == 1:
-        gamma = UNIT
-        for k in range(int(-exponent.p)):
-            gamma /= end + k
+        gamma: Scalar = 1 / prod((end + k for k in range(int(-exponent.p))), start=UNIT)
     else:
         gamma = arb.gamma_fmpq(end) / arb.gamma_fmpq(start)
     return mean(top) * power(2 * scale, exponent) * gamma

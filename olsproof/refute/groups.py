@@ -6,7 +6,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from olsproof.language.calculus import Derivative
 from olsproof.language.nodes import Variable, merged
@@ -23,7 +23,7 @@ from olsproof.refute.scalars import Undefined, Unknown
 from olsproof.refute.sizes import is_size
 
 # What later attempts try first, when the draws that were asked for led nowhere.
-_RETRIES = (
+_RETRIES: tuple[dict[str, Any], ...] = (
     {},
     {"style": "definite"},
     {"style": "nested"},
@@ -77,7 +77,7 @@ class Group:
         self, sizes: Mapping[Variable, int], draws: Draws, pinned: Values | None = None
     ) -> Accepted | None:
         for attempt, change in enumerate(_RETRIES):
-            fresh = replace(draws, seed=draws.seed + 1000 * attempt, tape={}, **change)  # type: ignore[arg-type]
+            fresh = replace(draws, seed=draws.seed + 1000 * attempt, tape={}, **change)
             if accepted := self.build(sizes, fresh, attempt, pinned):
                 return accepted
             if not self.relations:
@@ -122,7 +122,7 @@ class Group:
             raise Unknown("no values satisfy the statements")
         instance = replace(blank, fixed=blank.fixed | fixed)
         if random:
-            variant = (blank.draws.seed + attempt) % 2
+            variant = (blank.draws.seed + attempt) % 2 == 1
             instance = with_distribution(instance, layers.plan(random, self.relations, variant))
         return self._refitted(instance, order) if random else instance
 

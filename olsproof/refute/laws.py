@@ -26,16 +26,16 @@ def has_law(values: Weighted, law: Law, parameters: Sequence[Value], name: str) 
     cells = [cell for _, value in values for cell in entries(value)]
     has_ratio = any(isinstance(cell, Powers) for cell in cells)
     if type(law) is TwoMoments:
-        return _two_moments(values, *parameters, name=name)
+        return _two_moments(values, parameters, name)
     if isinstance(law, Normal | ChiSquared) and not has_ratio:
         moments = parameters if isinstance(law, Normal) else (parameters[0], 2 * parameters[0])
-        found = _two_moments(values, *moments, name=name)
+        found = _two_moments(values, moments, name)
         if found.truth < Truth.LIKELY:
             return found
         if isinstance(law, Normal) and len(values) == 1 and all(map(is_normal, cells)):
             return found
     if isinstance(law, Normal) and compare(Sign.PERP, parameters[1], parameters[1]) >= Truth.LIKELY:
-        return _two_moments(values, *parameters, name=name)  # the law is a constant
+        return _two_moments(values, parameters, name)  # the law is a constant
     if all(isinstance(symbol, Noise) and symbol.points for symbol in symbols_in(cells)):
         return _differs(f"${name}$ takes finitely many values, but the law is continuous.")
     if isinstance(law, StudentT | FisherF) and not has_ratio:
@@ -61,7 +61,8 @@ def _against(name: str, value: Value, role: str, claimed: Value) -> Finding:
     return Finding(truth, compared=((name, value), (rf"\text{{the law's {role}}}", claimed)))
 
 
-def _two_moments(values: Weighted, mean: Value, variance: Value, name: str) -> Finding:
+def _two_moments(values: Weighted, claimed: Sequence[Value], name: str) -> Finding:
+    mean, variance = claimed
     return weakest(
         [
             _against(f"E[{name}]", expectation(values), "mean", mean),
@@ -94,7 +95,7 @@ def _component(value: Value, law: Law, parameters: Sequence[Value], name: str) -
     """Within one outcome."""
     cells = entries(value)
     if isinstance(law, Normal) and all(map(is_normal, cells)):
-        found = _two_moments([(UNIT, value)], *parameters, name=name)
+        found = _two_moments([(UNIT, value)], parameters, name)
         return Finding(found.truth, f"${name}$ is a mixture of different normal laws.")
     if isinstance(cells[0], Powers) and len(cells) == 1:
         return _ratio(cells[0], law, parameters, name)
@@ -136,7 +137,7 @@ def _over_chi_squared(ratio: Ratio, law: Law, parameters: Sequence[Value], name:
     if isinstance(law, FisherF) and ratio.exponent == -1:
         return Finding(is_chi_squared(ratio.top, size / parameters[0], parameters[0]), note)
     if isinstance(law, StudentT) and ratio.exponent == -HALF and is_normal(ratio.top):
-        return Finding(_two_moments([(UNIT, ratio.top)], ZERO, size, name).truth, note)
+        return Finding(_two_moments([(UNIT, ratio.top)], (ZERO, size), name).truth, note)
     return Finding(Truth.UNKNOWN)
 
 

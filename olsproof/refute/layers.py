@@ -23,6 +23,8 @@ from olsproof.language.relations import LAWS, Relation, Sign
 from olsproof.language.substitution import substitute
 from olsproof.refute.truth import is_distributional, unconditioned
 
+Pairs = Sequence[tuple[tuple[Variable, ...], tuple[Variable, ...]]]  # of independent sides
+
 
 @dataclass
 class Layer:
@@ -35,8 +37,8 @@ class Layer:
 @dataclass
 class Plan:
     layers: list[Layer]
-    normal: list[Variable]
-    separate: list[Variable]  # with independent entries
+    normal: tuple[Variable, ...]
+    separate: tuple[Variable, ...]  # with independent entries
     sampling: dict[Variable, Law]  # assumed to be chi-squared, t or F
 
 
@@ -76,7 +78,7 @@ def _explicit(relation: Relation) -> tuple[Variable, Node] | None:
                 side, other = side.base, Table(other, *indices)
             solved = isinstance(side, Variable) and side.random and side not in other.variables
             if solved and side.shape == other.shape and not other.indices:
-                return side, other  # type: ignore[return-value]
+                return side, other
     return None
 
 
@@ -85,78 +87,79 @@ def _eliminated(about_laws: list[Relation], pointwise: Sequence[Relation]) -> li
     for variable, formula in filter(None, map(_explicit, pointwise)):
         spoken = merged(map(random_in, about_laws))
         if variable in spoken and all(source in spoken for source in formula.sources):
-            about_laws = [substitute(r, {variable: formula}) for r in about_laws]  # type: ignore[misc]
+            about_laws = [substitute(r, {variable: formula}) for r in about_laws]
     return about_laws
 
 
 @lru_cache(maxsize=1 << 10)
-def plan(variables: tuple[Variable, ...], relations: tuple[Relation, ...], variant: int) -> Plan:
-    """The variants differ in what becomes of variables that could be drawn or solved for."""
+def plan(variables: tuple[Variable, ...], relations: tuple[Relation, ...], variant: bool) -> Plan:
+    """First come the conditions, then what has assumed moments or independence, then the rest.
+
+    In the `variant`, restricted variables are drawn rather than solved for, and free ones move with
+    the noise of the others.
+    """
     about_laws = [r for r in relations if is_distributional(r) or _moment_equations(r)]
     pointwise = [r for r in relations if r.random and r not in about_laws]
     about_laws = _eliminated(about_laws, pointwise)
     moments = [equation for relation in about_laws for equation in _moment_equations(relation)]
-    laws = [(r, unconditioned(r.lhs)) for r in about_laws if r.sign in LAWS]
-    pairs = [
-        (unconditioned(r.lhs)[0].sources, unconditioned(r.rhs)[0].sources)
-        for r in about_laws
-        if r.sign is Sign.PERP
-    ]
+    laws = [relation for relation in about_laws if relation.sign in LAWS]
+    pairs = [(_subjects(r.lhs), _subjects(r.rhs)) for r in about_laws if r.sign is Sign.PERP]
 
-    def subjects(wanted: Iterable[tuple[Node, tuple[Node, ...]]]) -> list[Variable]:
-        return list(merged(_without(operand.sources, given) for operand, given in wanted))
+    normal = merged(_subjects(r.lhs) for r in laws if isinstance(r.rhs, Normal))
+    separate = merged(_subjects(r.lhs) for r in laws if r.sign is Sign.IID)
+    separate += tuple(v for left, right in pairs for v in left if v in right)
+    sampling = {v: r.rhs for r in laws if isinstance(r.rhs, Sampling) for v in _subjects(r.lhs)}
+    shaped = (*normal, *separate, *sampling)
+    # Unless it is conditional, such a law must be the same in every earlier outcome.
+    marginal = merged(r.lhs.sources for r in laws if not unconditioned(r.lhs)[1])
+    marginal = tuple(v for v in marginal if v in shaped)
 
-    normal = subjects(sides for r, sides in laws if isinstance(r.rhs, Normal))
-    separate = subjects(sides for r, sides in laws if r.sign is Sign.IID)
-    separate += [v for left, right in pairs for v in left if v in right]
-    sampling = {
-        v: r.rhs for r, sides in laws if isinstance(r.rhs, Sampling) for v in sides[0].sources
-    }
-    marginal = subjects(
-        s
-        for r, s in laws
-        if not s[1] and (r.sign is Sign.IID or s[0].sources[:1] and s[0].sources[0] in normal)
-    )
-    parts = [part for relation in about_laws for part in relation.walk()]
-    given = merged(
-        node.sources
-        for part in parts
-        if isinstance(part, Moment | Conditional)
-        for node in part.given
-    )
     measured = merged([*map(random_in, moments), sampling])
-    restricted = merged(
-        [*(r.sources for r in pointwise), (v for v in variables if v.domain is not Domain.REAL)]
-    )
-    awkward = [v for v in measured if not v.shape.is_column or (v in restricted and variant % 2)]
-    first = merged([given, (v for v in awkward if v not in normal + separate + [*sampling])])
-    paired = merged(side for pair in pairs for side in pair)
+    restricted = merged(relation.sources for relation in pointwise)
+    restricted += tuple(v for v in variables if v.domain is not Domain.REAL)
+    awkward = [v for v in measured if not v.shape.is_column or (variant and v in restricted)]
+    first = merged([_conditions(about_laws), (v for v in awkward if v not in shaped)])
     loose = [
-        v
-        for v in variables
-        if variant % 2 and v.shape.is_column and v not in restricted and (normal or separate)
+        v for v in variables if variant and shaped and v.shape.is_column and v not in restricted
     ]
-    second = merged([(v for v in variables if v in (*measured, *paired, *loose))], first)
-    last = merged([variables], (*first, *second))
-    groups = [*_split(first, moments, pairs), *_split(second, moments, pairs), list(last)]
+    second = merged([measured, *(side for pair in pairs for side in pair), loose], first)
+    last = list(merged([variables], (*first, *second)))
 
     layers, done = [], list[Variable]()
-    for group in filter(None, groups):
+    for group in filter(
+        None, [*_split(first, moments, pairs), *_split(second, moments, pairs), last]
+    ):
         group.sort(key=lambda v: (v not in normal, v not in separate, variables.index(v)))
-        detached = any(v in marginal or v in sampling for v in group) or any(
-            any(v in group for v in one) and any(v in done for v in other)
-            for pair in pairs
-            for one, other in (pair, pair[::-1])
-        )
+        detached = any(v in marginal for v in group) or _are_apart(group, done, pairs)
         done += group
         layers.append(
             Layer(group, _due(moments, group, done), _due(pointwise, group, done), detached)
         )
-    return Plan(layers, normal, separate, sampling)  # type: ignore[arg-type]
+    return Plan(layers, normal, separate, sampling)
 
 
-def _without(sources: Sequence[Variable], given: Sequence[Node]) -> tuple[Variable, ...]:
-    return merged([sources], merged(node.sources for node in given))
+def _subjects(side: Node) -> tuple[Variable, ...]:
+    """The random variables of `u | X` that are not given."""
+    operand, given = unconditioned(side)
+    return merged([operand.sources], merged(node.sources for node in given))
+
+
+def _conditions(relations: Sequence[Relation]) -> tuple[Variable, ...]:
+    parts = (part for relation in relations for part in relation.walk())
+    return merged(
+        n.sources for part in parts if isinstance(part, Moment | Conditional) for n in part.given
+    )
+
+
+def _are_apart(ours: Sequence[Variable], theirs: Sequence[Variable], pairs: Pairs) -> bool:
+    """Whether one of ours is assumed independent of one of theirs."""
+    return any(
+        a is not b and a in ours and b in theirs
+        for pair in pairs
+        for left, right in (pair, pair[::-1])
+        for a in left
+        for b in right
+    )
 
 
 def _due(relations: list[Relation], group: list[Variable], done: list[Variable]) -> list[Relation]:
@@ -165,20 +168,13 @@ def _due(relations: list[Relation], group: list[Variable], done: list[Variable])
 
 
 def _split(
-    variables: Sequence[Variable],
-    moments: list[Relation],
-    pairs: list[tuple[tuple[Variable, ...], tuple[Variable, ...]]],
+    variables: Sequence[Variable], moments: list[Relation], pairs: Pairs
 ) -> list[list[Variable]]:
-    """As few groups as keep independent variables apart, those with joint moments together first."""
+    """As few groups as keep independent variables apart. Those with joint moments join first."""
     groups = [[variable] for variable in variables]
     links = [*map(random_in, moments), *([a, b] for a in variables for b in variables)]
     for link in links:
         joined = _union(groups, link)
-        if len(joined) < len(groups) and not any(
-            a is not b and a in joined[0] and b in joined[0]
-            for left, right in pairs
-            for a in left
-            for b in right
-        ):
+        if len(joined) < len(groups) and not _are_apart(joined[0], joined[0], pairs):
             groups = joined
     return sorted(groups, key=lambda group: min(map(variables.index, group)))

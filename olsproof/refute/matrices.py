@@ -8,7 +8,17 @@ from typing import Any, TypeAlias
 from flint import fmpq, fmpq_mat, fmpq_poly
 
 from olsproof.refute import scalars
-from olsproof.refute.scalars import MOST_BITS, UNIT, ZERO, Scalar, Undefined, Unknown, sign, total
+from olsproof.refute.scalars import (
+    MOST_BITS,
+    UNIT,
+    ZERO,
+    Scalar,
+    Undefined,
+    Unknown,
+    is_zero,
+    sign,
+    total,
+)
 
 Matrix: TypeAlias = Any  # an `fmpq_mat` or a `Grid`
 Value: TypeAlias = Any  # a scalar where the formula's shape is scalar, and otherwise a matrix
@@ -119,7 +129,7 @@ def multiply(left: Value, right: Value) -> Value:
         return mapped(lambda cell: left * cell, right)
     if _bulk(left) * _bulk(right) > _MOST_PRODUCTS * left.ncols():
         raise Unknown("a polynomial in the random quantities is too large")
-    rows = [[(k, a) for k, a in enumerate(row) if not a == 0] for row in left.tolist()]  # noqa: SIM201
+    rows = [[(k, a) for k, a in enumerate(row) if not is_zero(a)] for row in left.tolist()]
     columns = right.transpose().tolist()
     cells = [total(a * column[k] for k, a in row) for row in rows for column in columns]
     return matrix(len(rows), len(columns), cells)
@@ -228,7 +238,8 @@ def real_roots(polynomial: fmpq_poly) -> list[Scalar]:
             root = scalars.power(-factor[0] / factor[2], scalars.HALF)
             roots += [root, -root]
         else:
-            roots += [root.real for root, _ in factor.complex_roots() if root.imag == 0]
+            found: Any = factor.complex_roots()
+            roots += [root.real for root, _ in found if root.imag == 0]
     return roots
 
 
@@ -257,7 +268,7 @@ def null_space(rational: fmpq_mat) -> list[list[fmpq]]:
 
 
 def ldl(square: list[list[fmpq]]) -> tuple[list[list[fmpq]], list[fmpq]] | None:
-    """The columns of L and the diagonal of D in L D L', or None if there is a negative direction."""
+    """The columns of L and the diagonal of D in L D L', or None unless it is semidefinite."""
     size, rest = len(square), [list(row) for row in square]
     columns, pivot_values = [], []
     for k in range(size):

@@ -13,7 +13,6 @@ from flint import fmpq
 
 from olsproof.language.algebra import Named, Power
 from olsproof.language.calculus import Optimum
-from olsproof.language.latex import latex
 from olsproof.language.nodes import Domain, Node
 from olsproof.language.relations import Relation, Sign
 from olsproof.refute import matrices
@@ -41,7 +40,7 @@ class Landscape:
     at: Indices
 
     @cached_property
-    def _dimensions(self) -> list[tuple[int, int]]:
+    def dimensions(self) -> list[tuple[int, int]]:
         if any(variable.domain is Domain.NATURAL for variable in self.node.bound):
             raise Unknown("an optimum is taken over integers")
         dimensions = [self.point.instance.dimensions(v.shape) for v in self.node.bound]
@@ -51,13 +50,13 @@ class Landscape:
 
     @cached_property
     def unknowns(self) -> list[Symbol]:
-        return [Symbol() for height, width in self._dimensions for _ in range(height * width)]
+        return [Symbol() for height, width in self.dimensions for _ in range(height * width)]
 
     def values(self, cells: Cells) -> Values:
         rest = iter(cells)
         return {
             v: next(rest) if v.shape.is_scalar else matrices.matrix(h, w, list(islice(rest, h * w)))
-            for v, (h, w) in zip(self.node.bound, self._dimensions, strict=True)
+            for v, (h, w) in zip(self.node.bound, self.dimensions, strict=True)
         }
 
     def visit(self, cells: Cells) -> Point:
@@ -178,20 +177,19 @@ def optimum_in(node: Node) -> Optimum | None:
 
 
 def is_best(landscape: Landscape, claimed: Value, unique: bool) -> Finding:
-    """Whether a point is an optimum. A strictly better one refutes that, and a tie its uniqueness."""
+    """Whether a point is an optimum. A better one refutes that, and a tie its uniqueness."""
     node, solution = landscape.node, landscape.solution
+    claim = (r"\text{the claimed point}", claimed)
     if solution and not solution[1]:
         best = landscape.argument(solution[0])
-        compared = (latex(node), best), (r"\text{the claimed point}", claimed)
-        return Finding(compare(Sign.EQ, best, claimed), compared=compared)
+        return Finding(compare(Sign.EQ, best, claimed), compared=((node, best), claim))
     rest = iter(entries(claimed))
     cells = [
         power(cell, HALF) if isinstance(over, Power) else cell
-        for over, (height, width) in zip(node.over, landscape._dimensions, strict=True)
+        for over, (height, width) in zip(node.over, landscape.dimensions, strict=True)
         for cell in islice(rest, height * width)
     ]
     cost, feasible = landscape.cost(cells), landscape.feasibility(cells)
-    claim = (r"\text{the claimed point}", claimed)
     if feasible < Truth.LIKELY:
         return Finding(feasible, "The claimed point breaks a constraint.", (claim,))
     truth = Truth.UNKNOWN

@@ -23,6 +23,7 @@ from olsproof.refute.scalars import (
     Scalar,
     Undefined,
     Unknown,
+    is_zero,
     power,
     sign,
     total,
@@ -221,14 +222,14 @@ def _powers(top: Scalar, factors: list[tuple[Polynomial, fmpq]]) -> Scalar:
             top = top * power(base, exponent)
         else:
             kept.append((base, exponent))
-    return Powers(top, kept) if kept and not top == 0 else top  # noqa: SIM201
+    return Powers(top, kept) if kept and not is_zero(top) else top
 
 
 def polynomial(terms: Iterable[tuple[Monomial, Scalar]]) -> Scalar:
     sums: dict[Monomial, Scalar] = {}
     for monomial, coefficient in terms:
         sums[monomial] = sums[monomial] + coefficient if monomial in sums else coefficient
-    kept = {monomial: c for monomial, c in sums.items() if not c == 0}  # noqa: SIM201
+    kept = {monomial: c for monomial, c in sums.items() if not is_zero(c)}
     return Polynomial(kept) if any(kept) else kept.get((), ZERO)
 
 
@@ -260,7 +261,7 @@ def substituted(number: Scalar, values: Mapping[Symbol, Scalar]) -> Scalar:
     if not isinstance(number, Polynomial):
         return number
     return total(
-        prod((values[s] if s in values else s.alone for s in monomial), start=coefficient)
+        prod((values.get(s, s.alone) for s in monomial), start=coefficient)
         for monomial, coefficient in number.terms.items()
     )
 

@@ -9,7 +9,7 @@ from flint import fmpq, fmpq_mat
 
 from olsproof.language.nodes import Domain, Variable
 from olsproof.refute.draws import Draws
-from olsproof.refute.matrices import Value, identity, mapped
+from olsproof.refute.matrices import Matrix, Value, identity, mapped
 from olsproof.refute.scalars import UNIT
 
 Proposals = Iterator[Value]
@@ -28,14 +28,14 @@ class _Order:
     def integers(self, count: int, part: str = "") -> list[int]:
         return self.draws.integers(self.label + part, count)
 
-    def block(self, height: int, width: int, part: str = "") -> fmpq_mat:
+    def block(self, height: int, width: int, part: str = "") -> Matrix:
         return fmpq_mat(height, width, self.integers(height * width, part))
 
-    def filled(self, entry: Callable[[int], int | fmpq]) -> fmpq_mat:
+    def filled(self, entry: Callable[[int], int | fmpq]) -> Matrix:
         cells = map(entry, self.integers(self.height * self.width))
         return fmpq_mat(self.height, self.width, list(cells))
 
-    def banded(self, cells: Sequence[int]) -> fmpq_mat:
+    def banded(self, cells: Sequence[int]) -> Matrix:
         band = fmpq_mat(self.height, self.width)
         for k, cell in enumerate(cells):
             band[k, k] = cell
@@ -50,45 +50,45 @@ class _Order:
         return self.height == self.width > 1
 
 
-def _plain(order: _Order) -> fmpq_mat:
+def _plain(order: _Order) -> Matrix:
     return order.block(order.height, order.width)
 
 
-def _positive(order: _Order) -> fmpq_mat:
+def _positive(order: _Order) -> Matrix:
     return order.filled(lambda k: abs(k) or 1)
 
 
-def _definite(order: _Order) -> fmpq_mat:
+def _definite(order: _Order) -> Matrix:
     if not order.is_square:
         return _positive(order)
     factor = _plain(order)
     return factor * factor.transpose() + identity(order.height)
 
 
-def _semidefinite(order: _Order) -> fmpq_mat:
+def _semidefinite(order: _Order) -> Matrix:
     if not order.is_square:
         return _plain(order)
     factor = order.block(order.height, order.rank, "/factor")
     return factor * factor.transpose()
 
 
-def _deficient(order: _Order) -> fmpq_mat:
+def _deficient(order: _Order) -> Matrix:
     left = order.block(order.height, order.rank, "/left")
     return left * order.block(order.rank, order.width, "/right")
 
 
-def _reflection(order: _Order, size: int, label: str) -> fmpq_mat:
+def _reflection(order: _Order, size: int, label: str) -> Matrix:
     normal = replace(order, label=label).block(size, 1, f"/mirror {size}")
     length = (normal.transpose() * normal)[0, 0]
     return identity(size) - normal * normal.transpose() * (2 / length if length else 0)
 
 
-def _orthonormal(order: _Order) -> fmpq_mat:
+def _orthonormal(order: _Order) -> Matrix:
     left = _reflection(order, order.height, order.label + "/left")
     return left * order.banded([1] * order.short) * _reflection(order, order.width, order.label)
 
 
-def _spectral(order: _Order) -> fmpq_mat:
+def _spectral(order: _Order) -> Matrix:
     """All values of one size share their singular vectors, so a column is an eigenvector."""
     if order.short == 1:
         length = order.height * order.width
@@ -104,7 +104,7 @@ def _spectral(order: _Order) -> fmpq_mat:
     return left * order.banded(values) * right
 
 
-def _projection(order: _Order, oblique: bool = False) -> fmpq_mat:
+def _projection(order: _Order, oblique: bool = False) -> Matrix:
     if order.height != order.width:
         return _plain(order)
     onto = order.block(order.height, order.rank, "/onto")
@@ -114,7 +114,7 @@ def _projection(order: _Order, oblique: bool = False) -> fmpq_mat:
     return onto * (along * onto).inv() * along
 
 
-def _nested(order: _Order, complement: bool = False) -> fmpq_mat:
+def _nested(order: _Order, complement: bool = False) -> Matrix:
     """Projections on the first axes of one shared frame, or on the last."""
     if order.height != order.width:
         return _orthonormal(order)
@@ -123,14 +123,14 @@ def _nested(order: _Order, complement: bool = False) -> fmpq_mat:
     return frame * order.banded(axes[::-1] if complement else axes) * frame
 
 
-def _intercept(order: _Order) -> fmpq_mat:
+def _intercept(order: _Order) -> Matrix:
     design = _plain(order)
     for row in range(order.height * (order.width > 1)):
         design[row, 0] = 1
     return design
 
 
-def _spike(order: _Order) -> fmpq_mat:
+def _spike(order: _Order) -> Matrix:
     spike = fmpq_mat(order.height, order.width)
     place = order.draws.pick(order.label, order.height * order.width)
     spike[divmod(place, order.width)] = order.integers(1, "/spike")[0] or 1

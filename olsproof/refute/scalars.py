@@ -158,6 +158,11 @@ def sign(number: Scalar) -> int:
     raise (Close if tight else Unknown)("an irrational value could not be told from 0")
 
 
+def is_zero(number: Scalar) -> bool:
+    """Exactly. For a ball, `!= 0` would ask something else: that 0 lies outside it."""
+    return bool(number == 0)
+
+
 def total(numbers: Iterable[Scalar]) -> Scalar:
     return sum(numbers, ZERO)
 

@@ -26,7 +26,7 @@ from olsproof.refute.scope import Scope, scope_of
 from olsproof.refute.sizes import Sizes, equal_pairs, is_size
 
 _MOST_UNKNOWN = 24  # instances on which the goal has no value
-_MOST_MISSES = 3  # failures to build an instance at the same sizes
+_MOST_MISSES = 3  # failures to build an instance at the same sizes, or for the same wish
 _MOST_EFFORT = 240  # attempts to build instances, in one run
 _SHRINKS = 12  # instances built while shrinking
 _NO_INSTANCE = "no instance was found that satisfies the statements"
@@ -68,21 +68,21 @@ class _Search:
     doubted: bool = False  # it failed, but on an instance that is not certain
 
     def run(self, trials: Iterable[Trial], enough: int = 1 << 30) -> None:
-        misses: Counter[Sizes] = Counter()
+        misses: Counter[Relation | Sizes] = Counter()
         effort = 0
         rest = iter(trials)
         while not self.failure and len(self.agreeing) < enough and self.unknown <= _MOST_UNKNOWN:
             trial = next(rest, None)
             if trial is None:
                 return
-            if misses[trial.sizes] >= _MOST_MISSES or effort > _MOST_EFFORT:
+            if misses[trial.wish or trial.sizes] >= _MOST_MISSES or effort > _MOST_EFFORT:
                 continue
             accepted = self.scope.instance(*trial)
             effort += 1 + accepted.attempt if accepted else 8
             if accepted:
                 self._note(trial, accepted, truth.claim(self.goal, accepted.root))
-            elif not trial.wish:
-                misses[trial.sizes] += 1
+            else:
+                misses[trial.wish or trial.sizes] += 2 if trial.wish else 1
 
     def _note(self, trial: Trial, accepted: Accepted, finding: Finding) -> None:
         if finding.truth >= Truth.LIKELY:
@@ -182,7 +182,7 @@ class _Search:
 
 
 def _wishes(goal: Relation) -> Iterator[Relation]:
-    """An inequality is nearest to failing where its sides meet, or where their gap is stationary."""
+    """An inequality is nearest to failing where its sides meet, or their gap is stationary."""
     if goal.sign in STRICT or goal.sign is Sign.NE:
         yield Relation(Sign.EQ, goal.lhs, goal.rhs, *goal.guards)
     if goal.sign in ORDERS and goal.lhs.shape.is_scalar and not goal.indices:

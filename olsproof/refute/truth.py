@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import replace
-from functools import lru_cache
+from functools import lru_cache, partial
 
 from flint import fmpq
 
@@ -63,7 +63,7 @@ def _findings(relation: Relation, root: Point, assumed: bool) -> list[Finding]:
         return [_failure(error)]
     found = []
     for at in ranges:
-        found.append(attempt(lambda point, at=at: _at(relation, point, at, assumed)))  # type: ignore[misc]
+        found.append(attempt(partial(_at, relation, at=at, assumed=assumed)))
         if found[-1].truth is Truth.FALSE:
             return [replace(found[-1], at=at)]
     if relation.sign is Sign.IID and weakest(found).truth >= Truth.LIKELY:
@@ -121,9 +121,9 @@ def _about_optimum(relation: Relation, point: Point, at: Indices) -> Finding | N
 
 
 def pointwise(relation: Relation, point: Point, at: Indices) -> Finding:
-    if optima.optimum_in(relation.lhs) or optima.optimum_in(relation.rhs):
-        if found := _about_optimum(relation, point, at):
-            return replace(found, point=point)
+    optimises = optima.optimum_in(relation.lhs) or optima.optimum_in(relation.rhs)
+    if optimises and (found := _about_optimum(relation, point, at)):
+        return replace(found, point=point)
     truth = point.compare(relation, at)
     if truth is Truth.FALSE:
         sides = tuple((side, point.value(side, at)) for side in (relation.lhs, relation.rhs))
