@@ -8,6 +8,7 @@ from itertools import islice
 
 from olsproof.explain.chains import joined, leads_to
 from olsproof.explain.missing import missing_assumption
+from olsproof.explain.places import with_sides
 from olsproof.explain.repairs import granted, holds, mend, provable, repair_of
 from olsproof.explain.variants import LEFT, RIGHT
 from olsproof.language.algebra import Named
@@ -89,7 +90,7 @@ def _advised(
     if echo is None or (onward := echo.step.relation) is None:
         return [result]
     if mended and mended.relation.rhs is not goal.rhs:
-        mended_too = onward.func(mended.relation.rhs, *onward.args[1:])
+        mended_too = with_sides(onward, mended.relation.rhs, onward.rhs)
         if holds(echo.step, mended_too):
             repair = repair_of(
                 echo.step, onward, LEFT, mended.repair.text, mended.repair.description

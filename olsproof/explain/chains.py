@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from dataclasses import replace
 
+from olsproof.explain.places import with_sides
 from olsproof.explain.variants import LEFT, RIGHT
 from olsproof.language.derivation import Derivation, Role, Step
 from olsproof.language.latex import latex
@@ -27,6 +28,7 @@ def joined(first: Relation, second: Relation) -> Relation | None:
     if len(signs) > 1 or (first.sign is not Sign.EQ and sign not in (*ORDERS, *LOEWNER)):
         return None
     across = Relation(sign, first.lhs, second.rhs, *dict.fromkeys(first.guards + second.guards))
+    across = with_sides(across, first.lhs, second.rhs)
     return None if across.fault else across
 
 

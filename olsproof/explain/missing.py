@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from itertools import chain, combinations, islice
 
+from olsproof.explain.places import zero
 from olsproof.explain.repairs import provable
 from olsproof.language import algebra as al
 from olsproof.language import probability as pr
@@ -17,7 +18,6 @@ from olsproof.language.nodes import (
     Number,
     Ones,
     Variable,
-    Zeros,
     merged,
 )
 from olsproof.language.relations import LAWS, Relation, Sign
@@ -54,12 +54,12 @@ def new_variable(name: str, shape: Shape, domain: Domain, *avoiding: Node) -> Va
     return fresh_variable(Variable(name, shape, domain), *avoiding)
 
 
-def _equal(left: Node, right: Node) -> Relation:
+def equation(left: Node, right: Node) -> Relation:
     return Relation(Sign.EQ, left, right)
 
 
 def _zero(node: Node) -> Relation:
-    return _equal(node, Number(0) if node.shape.is_scalar else Zeros(node.shape))
+    return equation(node, zero(node.shape))
 
 
 def _standard(goal: Relation, assumptions: tuple[Relation, ...]) -> Iterator[Standard]:
@@ -103,14 +103,14 @@ def _of_variance(
     scales += [v for v in goal.variables if v.shape.is_scalar and v.name == r"\sigma"]
     spread = new_variable("v", u.shape, Domain.POSITIVE, goal, *assumptions)
     if not any(a.lhs is variance or (a.lhs is u and a.sign in LAWS) for a in assumptions):
-        yield "uncorrelated entries", _equal(variance, al.Diagonal(spread))
+        yield "uncorrelated entries", equation(variance, al.Diagonal(spread))
     scale = (
         scales[0]
         if scales
         else new_variable(r"\sigma", SCALAR, Domain.POSITIVE, *assumptions, goal)
     )
     spherical = al.Times(al.Power(scale, Number(2)), Identity(variance.shape, "I"))
-    yield "equal variances and no correlation", _equal(variance, spherical)
+    yield "equal variances and no correlation", equation(variance, spherical)
 
 
 def _of_design(goal: Relation, assumptions: tuple[Relation, ...]) -> Iterator[Standard]:
@@ -119,7 +119,7 @@ def _of_design(goal: Relation, assumptions: tuple[Relation, ...]) -> Iterator[St
     averaged = any(isinstance(node, Mean | Ones | Sum) for node in goal.walk())
     for matrix in matrices:
         if matrix.shape.is_square:
-            yield "symmetry", _equal(al.Transpose(matrix), matrix)
+            yield "symmetry", equation(al.Transpose(matrix), matrix)
         elif averaged:
             weights = new_variable(
                 "c", al.column(matrix.shape.columns), Domain.REAL, goal, *assumptions
@@ -127,7 +127,7 @@ def _of_design(goal: Relation, assumptions: tuple[Relation, ...]) -> Iterator[St
             ones = Ones(al.column(matrix.shape.rows))
             yield (
                 f"an intercept, so that for some ${weights.name}$",
-                _equal(al.Times(matrix, weights), ones),
+                equation(al.Times(matrix, weights), ones),
             )
 
 

@@ -9,9 +9,10 @@ from functools import cached_property
 from olsproof.language import algebra as al
 from olsproof.language.calculus import At, Derivative, Optimum
 from olsproof.language.indexed import Entry, Iterated, Mean, Table
-from olsproof.language.nodes import Domain, Index, Node, Number, Variable, merged
+from olsproof.language.nodes import Domain, Index, Node, Number, Variable, Zeros, merged
 from olsproof.language.probability import Conditional, Law, Moment
-from olsproof.language.relations import Relation
+from olsproof.language.relations import LAWS, Relation, Sign
+from olsproof.language.shapes import Shape
 
 Path = tuple[int, ...]
 
@@ -65,6 +66,24 @@ def put(node: Node, path: Path, new: Node) -> Node:
     part = put(args[k], path[1:], new)
     joins = type(part) is type(node) is not type(args[k]) and isinstance(node, al.Times | al.Plus)
     return node.func(*args[:k], *(part.args if joins else [part]), *args[k + 1 :])
+
+
+def with_sides(like: Relation, left: Node, right: Node) -> Relation:
+    """A bare 0 has no shape of its own, so it takes that of the other side."""
+    if left.shape != right.shape and like.sign not in (Sign.PERP, *LAWS):
+        if is_zero(right):
+            right = zero(left.shape)
+        elif is_zero(left):
+            left = zero(right.shape)
+    return like.func(left, right, *like.guards)
+
+
+def zero(shape: Shape) -> Node:
+    return Number(0) if shape.is_scalar else Zeros(shape, "0")
+
+
+def is_zero(node: Node) -> bool:
+    return isinstance(node, Zeros) or node is Number(0)
 
 
 def is_symbol(node: Node) -> bool:

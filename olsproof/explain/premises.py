@@ -9,7 +9,8 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from olsproof.explain.missing import new_variable
+from olsproof.explain.missing import equation, new_variable
+from olsproof.explain.places import is_zero
 from olsproof.explanations import Premise
 from olsproof.language import algebra as al
 from olsproof.language import probability as pr
@@ -44,14 +45,6 @@ def weakenings(assumptions: Relations, goal: Relation) -> Iterator[Weakening]:
         yield Weakening(premise, merged(rests))
 
 
-def _equal(left: Node, right: Node) -> Relation:
-    return Relation(Sign.EQ, left, right)
-
-
-def _is_zero(node: Node) -> bool:
-    return isinstance(node, Zeros) or al.as_rational(node) == 0
-
-
 def _whole(node: Node) -> Node:
     """The vector, if `node` is its entry at a free index."""
     entry = isinstance(node, Entry) and len(node.args) == 2 and isinstance(node.args[1], Index)
@@ -83,15 +76,15 @@ class _Splitter:
         elif stated and isinstance(left, pr.Variance):
             for part, weaker in self.variances(left, right):
                 yield part._replace(
-                    rest=(*([_equal(left, weaker)] if weaker is not None else []), *part.rest)
+                    rest=(*([equation(left, weaker)] if weaker is not None else []), *part.rest)
                 )
         else:
             yield Part(assumption, Premise("", latex(assumption)), ())
 
     def mean(self, moment: pr.Expectation, value: Node, rest: Relations) -> Part:
-        operand, zero = moment.args[0], _is_zero(value)
+        operand, zero = moment.args[0], is_zero(value)
         key = ("mean", _whole(operand), moment.given)
-        return Part(key, Premise("zero mean" * zero, latex(_equal(moment, value))), rest)
+        return Part(key, Premise("zero mean" * zero, latex(equation(moment, value))), rest)
 
     def variances(self, moment: pr.Variance, value: Node) -> Iterator[tuple[Part, Node | None]]:
         """Each part with the variance that stands in for `value` once it is dropped."""
@@ -99,18 +92,18 @@ class _Splitter:
         about = (_whole(operand), given)
         if operand.shape.is_scalar:
             name = "equal variances" if moment.indices and not value.indices else ""
-            yield Part((name, *about), Premise(name, latex(_equal(moment, value))), ()), None
+            yield Part((name, *about), Premise(name, latex(equation(moment, value))), ()), None
             return
         general = self.unknown(r"\Sigma", value.shape)
         definite = Relation(Sign.SUCC, general, Zeros(value.shape))
         if (scale := _scale(value)) is None:
             yield (
-                Part(("", *about), Premise("", latex(_equal(moment, value))), (definite,)),
+                Part(("", *about), Premise("", latex(equation(moment, value))), (definite,)),
                 general,
             )
             return
         i, j = (Index(letter, operand.shape.rows) for letter in "ij")
-        equal = _equal(pr.Variance(Entry(operand, i), *given), scale)
+        equal = equation(pr.Variance(Entry(operand, i), *given), scale)
         spread = al.Diagonal(self.unknown("v", operand.shape, Domain.POSITIVE))
         yield (
             Part(("equal variances", *about), Premise("equal variances", latex(equal)), ()),
@@ -118,7 +111,7 @@ class _Splitter:
         )
         across = pr.Covariance(Entry(operand, i), Entry(operand, j), *given)
         apart = Relation(Sign.EQ, across, Number(0), Relation(Sign.NE, i, j))
-        level = _equal(Entry(general, i, i), scale)
+        level = equation(Entry(general, i, i), scale)
         premise = Premise("zero correlation", latex(apart))
         yield Part(("zero correlation", *about), premise, (definite, level)), general
 
@@ -155,6 +148,6 @@ class _Splitter:
 def _as_vector(vector: Node, law: pr.TwoMoments) -> Relation:
     """What independent entries with one law imply for their vector."""
     rows = vector.shape.rows
-    mean = Zeros(vector.shape) if _is_zero(law.mean) else al.Times(law.mean, Ones(vector.shape))
+    mean = Zeros(vector.shape) if is_zero(law.mean) else al.Times(law.mean, Ones(vector.shape))
     variance = al.Times(law.variance, Identity(Shape(rows, rows), "I"))
     return Relation(Sign.SIM, vector, law.func(mean, variance))

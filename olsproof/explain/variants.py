@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from itertools import combinations, islice
 from typing import NamedTuple
 
-from olsproof.explain.places import Path, Place, Stock, is_symbol, places, put
+from olsproof.explain.places import Path, Place, Stock, is_symbol, places, put, with_sides
 from olsproof.explain.slips import SLIPS, Slip
 from olsproof.language import algebra as al
 from olsproof.language.indexed import Entry, Mean
@@ -143,10 +143,10 @@ def _edited_twice(goal: Relation, stock: Stock, side: int) -> Iterator[Variant]:
 def _variant(
     goal: Relation, side: int, edits: Sequence[tuple[Path, Node]], description: str
 ) -> Variant:
-    args = list(goal.args)
+    args = [goal.lhs, goal.rhs]
     for path, new in reversed(edits):  # an edit may move what stands to its right
         args[side] = put(args[side], path, new)
-    return Variant(goal.func(*args), side, description)
+    return Variant(with_sides(goal, *args), side, description)
 
 
 def is_trivial(edited: Relation, goal: Relation) -> bool:

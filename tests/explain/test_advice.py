@@ -116,3 +116,9 @@ def test_no_assumption_is_named_that_would_not_prove_the_step():
 def test_advice_can_be_turned_off():
     (result,) = results(MATRICES, "X'(y - Xb) = X'y + X'Xb", advise=False)
     assert (result.verdict, result.repair, result.hints) == ("refuted", None, ())
+
+
+def test_a_bare_zero_takes_the_shape_of_the_repaired_side():
+    into, out = results(MATRICES, r"X'(y - X\hat\beta) &= X'y - X X \hat\beta", "&= 0")
+    assert (into.repair.text, out.echoes) == (r"X'y - X' X \hat\beta", into.step)
+    assert out.suggestion == r"X'y - X' X \hat\beta = 0"

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from olsproof.explain.places import Place, Stock
+from olsproof.explain.places import Place, Stock, zero
 from olsproof.explain.slips.building import (
     ONE,
     TWO,
@@ -25,7 +25,7 @@ from olsproof.language.shapes import Shape
 def sign(place: Place, stock: Stock) -> Nodes:
     node = place.node
     if isinstance(node, Plus) and (stock.goal.sign not in ORDERS or place.parent is None):
-        for k, term in enumerate(node.args):
+        for k, term in reversed(list(enumerate(node.args))):
             yield Plus(*node.args[:k], negated(term), *node.args[k + 1 :])
         yield Plus(*map(negated, node.args))
     elif place.parent is None or isinstance(place.parent, al.Exp | pr.Normal):
@@ -145,4 +145,4 @@ def dropped(place: Place, stock: Stock) -> Nodes:
 def vanishing(place: Place, stock: Stock) -> Nodes:
     node = place.node
     if place.parent is None and isinstance(node, Number | Identity):
-        yield Number(0) if node.shape.is_scalar else Zeros(node.shape, "0")
+        yield zero(node.shape)

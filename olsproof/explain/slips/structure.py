@@ -21,8 +21,9 @@ from olsproof.language import probability as pr
 from olsproof.language.algebra import Negative, Plus, Power, Quotient, Root, Times, Transpose
 from olsproof.language.calculus import Derivative
 from olsproof.language.indexed import Entry, Iterated, Sum
-from olsproof.language.nodes import Domain, Identity, Node, Number, Ones, Zeros
+from olsproof.language.nodes import Domain, Identity, Index, Node, Number, Ones, Zeros
 from olsproof.language.relations import ORDERS, Relation, Sign
+from olsproof.language.substitution import substitute
 
 
 def exponent(place: Place, stock: Stock) -> Nodes:
@@ -154,6 +155,10 @@ def limits(place: Place, stock: Stock) -> Nodes:
     elif isinstance(node, Sum) and isinstance(inner := node.body, Sum) and not inner.guards:
         distinct = Relation(Sign.NE, inner.index, node.index)
         yield node.func(inner.func(*inner.args, distinct), *node.args[1:])
+    if isinstance(node, Iterated):
+        for size in filter(None, map(al.as_size, stock.sizes)):
+            index = Index(node.index.name, size, node.index.serial)
+            yield node.func(substitute(node.body, {node.index: index}), index)
 
 
 def operation(place: Place, stock: Stock) -> Nodes:
