@@ -113,7 +113,9 @@ def _setting(inside: Derivation, earlier: Sequence[Block]) -> list[Statement]:
     sizes = merged(size.variables for variable in variables for size in variable.shape)
     setting = [
         Statement(position, "random" if random else "let", text)
-        for text, random in declared(merged([variables], without=sizes))
+        for text, random in declared(
+            sorted(merged([variables], without=sizes), key=lambda v: v.random)
+        )
     ]
     used = abbreviations_in(nodes)
     own = [name for name in map(defined_name, inside.statements) if name]
