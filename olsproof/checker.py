@@ -74,7 +74,7 @@ def check_step(step: Step) -> Result:
 def _judge_step(step: Step) -> Judgement:
     goal = step.relation
     if step.role is Role.SKIPPED:
-        return Judgement(Verdict.SKIPPED, "no relation" if step.notes else "marked `skip`")
+        return Judgement(Verdict.SKIPPED, step.notes[0] if step.notes else "marked `skip`")
     if step.problem:
         return Judgement(Verdict.UNCHECKED, step.problem.message)
     if goal is None or (step.role in (Role.STATEMENT, Role.PREMISE) and not goal.fault):

@@ -134,7 +134,7 @@ class Deriver:
         try:
             if formula.problem:
                 raise Unreadable(formula.problem.message)
-            found = clauses(chains(formula), self.statements.scope)
+            found = clauses(chains(formula), self.statements.scope, stated=True)
             if not found:
                 raise Unreadable(f"This `{directive.keyword}` states nothing.")
         except Unreadable as error:

@@ -179,3 +179,36 @@ def test_sides_keep_their_text_and_are_read_again_with_the_names_of_their_time()
     assert [side.text for side in step.sides] == [r"\left( a \right)", "b"]
     assert step.reread("a", "b") is step.relation
     assert step.reread("a", "z") is None
+
+
+@pytest.mark.parametrize(
+    "display",
+    [
+        r"a b > 0 \text{ if } b > 0",
+        r"a b > 0, \quad b > 0",
+        r"a b > 0 \quad (b > 0)",
+        r"\text{If } b > 0, \text{ then } a b > 0",
+    ],
+)
+def test_a_condition_beside_a_formula_is_its_premise(display):
+    (step,) = read(SCALARS, display).steps
+    assert [latex(x) for x in (step.relation, *step.premises)] == ["a b > 0", "b > 0"]
+
+
+@pytest.mark.parametrize("display", ["a + b", r"a \pm b", r"H_0: a = 0 \quad H_1: a \neq 0"])
+def test_a_display_that_claims_nothing_says_so(display):
+    (step,) = read(SCALARS, display).steps
+    assert step.role is Role.SKIPPED
+    assert "no claim" in step.notes[0]
+
+
+def test_words_on_the_left_are_a_name_and_do_not_continue_a_chain():
+    _, named = read(
+        SCALARS, r"(1) \quad a = b \quad \text{Linearity} \\ \text{all of it} = c"
+    ).steps
+    assert named.role is Role.STATEMENT
+
+
+def test_a_remark_makes_no_premise_of_a_row():
+    display = r"a &= b && \text{holds for the mean} \\ \text{now, for the slope: } b &= c"
+    assert relations(read(SCALARS, display)) == ["a = b", "b = c"]

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field
 
+from olsproof.language.nodes import Variable
 from olsproof.read.formulas.grammar import parse
 from olsproof.read.formulas.lexemes import Lexeme
 from olsproof.read.formulas.limits import Unreadable
@@ -10,8 +11,9 @@ from olsproof.read.formulas.rows import Chain
 from olsproof.read.formulas.scope import Scope
 from olsproof.read.formulas.sums import COMPARISONS, Guard
 from olsproof.read.formulas.syntax import DOTS, EMPTY, ONE, Syntax, is_bracket, split
+from olsproof.read.formulas.vocabulary import QUANTIFIERS
 
-_QUANTIFIERS = frozenset(["all", "each", "every", "any"])
+_BOUNDS = (r"\neq", "<", ">", r"\leq", r"\geq", r"\succ", r"\succeq")
 
 
 @dataclass
@@ -29,13 +31,15 @@ class Clause:
     beside: list[Lexeme] = field(default_factory=list)  # the text of the qualifiers
 
 
-def clauses(chains: list[Chain], scope: Scope) -> list[Clause]:
+def clauses(chains: list[Chain], scope: Scope, stated: bool = False) -> list[Clause]:
     """A qualifier speaks of the relations since the last qualifier of its row."""
     found: list[Clause] = []
     served: list[Clause] = []
     waiting: list[Chain] = []  # qualifiers that come before their relation
     for chain in chains:
-        if not _qualifies(chain, scope, bool(found)):
+        before = found[-1].chain if found else None
+        is_bound = not stated and before is not None and _bounds(chain, before, scope)
+        if not is_bound and not _qualifies(chain, before, chains, scope):
             found.append(Clause(chain))
             served = []
             for earlier in waiting:
@@ -57,12 +61,28 @@ def _leads(chain: Chain, chains: list[Chain]) -> bool:
     return any(x.row == chain.row and x.signs and not x.is_range for x in following)
 
 
-def _qualifies(chain: Chain, scope: Scope, follows: bool) -> bool:
+def _qualifies(chain: Chain, before: Chain | None, chains: list[Chain], scope: Scope) -> bool:
     if chain.arrow:
         return False
     if _about_indices(chain, scope):
         return True
-    return (follows or bool(_QUANTIFIERS & set(chain.words))) and chain.is_conditional
+    return chain.is_conditional and (before is not None or _leads(chain, chains))
+
+
+def _bounds(chain: Chain, before: Chain, scope: Scope) -> bool:
+    is_beside = before.row == chain.row and "and" not in chain.words and not chain.arrow
+    return is_beside and _is_bound(chain, scope) and not _is_bound(before, scope)
+
+
+def _is_bound(chain: Chain, scope: Scope) -> bool:
+    """Whether it is like `x \\neq 0` or `n > p`, which beside a formula is a condition."""
+    if len(chain.signs) != 1 or chain.signs[0].text not in _BOUNDS:
+        return False
+    (first, *rest), bound = chain.sides[0] or chain.signs, chain.sides[1]
+    is_variable = not rest and isinstance(scope.find(first.text), Variable)
+    return (
+        is_variable and len(bound) == 1 and (bound[0].kind == "num" or scope.is_size(bound[0].text))
+    )
 
 
 def _about_indices(chain: Chain, scope: Scope) -> bool:
@@ -109,7 +129,7 @@ def _add(chain: Chain, qualifiers: Qualifiers, scope: Scope) -> None:
     trees = [parse(side) for side in chain.sides]
     signs = [sign.text for sign in chain.signs]
     if not signs:
-        if not _QUANTIFIERS & set(chain.words) and not _about_indices(chain, scope):
+        if not QUANTIFIERS & set(chain.words) and not _about_indices(chain, scope):
             raise Unreadable("The condition beside this formula cannot be read.")
     elif not _about_indices(chain, scope):
         if _is_membership(chain):

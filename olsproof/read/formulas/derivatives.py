@@ -45,6 +45,8 @@ def is_derivative(context: Context, item: Syntax) -> bool:
     if item.kind != "frac":
         return False
     top, bottom = map(factors, item.parts)
+    if top == bottom[:1] == (Syntax("sym", "d"),) and bottom[1:]:
+        return True  # nobody writes d / (d t) for a quotient
     return bool(top and bottom[1:]) and all(is_differential(context, x[0]) for x in (top, bottom))
 
 

@@ -27,6 +27,7 @@ from olsproof.read.formulas.text import Text
 from olsproof.read.source import Formula
 
 _NO_RELATION = "There is no relation sign here, and so no claim."
+_HYPOTHESIS = "A hypothesis to be tested is no claim."
 
 
 class Ending(NamedTuple):
@@ -47,6 +48,12 @@ def remark_of(chain: Chain, k: int) -> str:
     return "; ".join([*notes, *chain.remarks.get(k, ())])
 
 
+def _is_hypothesis(side: list[Lexeme]) -> bool:
+    """Whether it starts with `H_0:`."""
+    texts = [lexeme.text for lexeme in side[:6]]
+    return texts[:2] in (["H", "_"], [r"\mathcal{H}", "_"], [r"\mathrm{H}", "_"]) and ":" in texts
+
+
 class DisplayReader:
     """Reads one display of claims. `defined` gathers the names that it defines on the way."""
 
@@ -60,14 +67,23 @@ class DisplayReader:
     def steps(self) -> list[Step]:
         found = clauses(chains(self.formula), self.scope)
         sides = [side for clause in found for side in clause.chain.sides]
-        if len(sides) == len(found) and all(x.kind != "bad" for side in sides for x in side):
-            if found:
+        is_lone = len(sides) == len(found) and all(x.kind != "bad" for y in sides for x in y)
+        if is_lone or _is_hypothesis(sides[0]):
+            if found and is_lone:
                 self.ending = Ending(sides[-1], self.text, [])
             latex = (
                 self.text.latex([x for side in sides for x in side]) or self.formula.text.strip()
             )
             position = self.formula.locate(sides[0][0].start if sides else 0)
-            return [Step(position, latex, None, role=Role.SKIPPED, notes=(_NO_RELATION,))]
+            return [
+                Step(
+                    position,
+                    latex,
+                    None,
+                    role=Role.SKIPPED,
+                    notes=(_NO_RELATION if is_lone else _HYPOTHESIS,),
+                )
+            ]
         # What follows "where" is defined before the formula that uses it is read.
         explained = [x for x in found if {"where", "with"} & set(x.chain.words)]
         rows = {clause.chain.row for clause in explained}

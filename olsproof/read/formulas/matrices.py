@@ -183,6 +183,7 @@ def spaced(context: Context, content: Syntax) -> Node | None:
     except Unreadable:
         return None
     if row.fault or row.shape.is_row:
+        context.doubt(f"The space in $[{spell(content)}]$ was read as a product.")
         return None
     if not al.product(*row.args).fault:
         raise Unreadable("This may be a product or a row of blocks. Write a comma or `\\cdot`.")

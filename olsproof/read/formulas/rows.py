@@ -5,11 +5,19 @@ from dataclasses import dataclass, field
 
 from olsproof.read.formulas.brackets import closing, paired
 from olsproof.read.formulas.lexemes import Lexeme, lexemes
-from olsproof.read.formulas.vocabulary import CONDITIONAL, CONNECTIVES, EXPLAINING, JOINING
+from olsproof.read.formulas.vocabulary import (
+    CONDITIONAL,
+    CONNECTIVES,
+    EXPLAINING,
+    JOINING,
+    QUANTIFIERS,
+)
 from olsproof.read.source import Formula
 
 _BREAKS = ("row", "quad", "text", "arrow", "stop", "tab")
+_VALUES = ("sign", "sym", "num", "word", "op", "accent", "frac", "script", "rel")
 _PRODUCT_SIGNS = (r"\cdot", r"\times", "/")
+_PLAIN_WORD = re.compile("[a-z]+|[A-Z][a-z]{4,}")
 _INDEPENDENT = re.compile(r"\W*(i\W*i\W*d|ind(ep(endent(ly)?)?)?)\W*", re.IGNORECASE)
 
 
@@ -34,7 +42,13 @@ class Chain:
 
     @property
     def is_conditional(self) -> bool:
-        return not CONDITIONAL.isdisjoint(self.words)
+        """Whether "if" or "for all" leads to it, and not a remark that has such a word."""
+        rows = [k for k, lexeme in enumerate(self.lead) if lexeme.kind == "row"]
+        texts = (_words(x.text) for x in self.lead[max(rows, default=0) :] if x.kind == "text")
+        return any(
+            not CONDITIONAL.isdisjoint(words[:2]) and (len(words) <= 2 or words[1] in QUANTIFIERS)
+            for words in texts
+        )
 
     @property
     def is_range(self) -> bool:
@@ -117,11 +131,36 @@ def _is_aside(content: list[Lexeme], row: list[list[Lexeme]]) -> bool:
 def _is_label(piece: list[Lexeme]) -> bool:
     """Whether something set apart is a word or a number in brackets, as in `(3)`."""
     if piece[0].text != "(" or closing(piece, 0) != len(piece) - 1:
-        return all(lexeme.kind == "word" and lexeme.text.islower() for lexeme in piece)
+        return all(x.kind == "word" and _PLAIN_WORD.fullmatch(x.text) for x in piece)
     inner = piece[1:-1]
     letters = "".join(lexeme.text for lexeme in inner)
     is_word = re.fullmatch(r"[A-Za-z][a-z]{4,}|[0-9.]+[a-z]?|\*+", letters)
     return bool(is_word) or all(lexeme.kind == "word" for lexeme in inner)
+
+
+def _is_operand(text: Lexeme) -> bool:
+    """Whether words between two pieces of a formula neither join them nor start a remark."""
+    words = _words(text.text)
+    is_remark = not text.text[0].isalpha() or means_independent(text.text)
+    return not is_remark and CONNECTIVES.isdisjoint(words[:1]) and words[:1] != ["subject"]
+
+
+def _is_number(piece: list[Lexeme]) -> bool:
+    """The number of an equation, written before it."""
+    return [x.kind for x in piece] == ["open", "num", "close"] and piece[0].text == "("
+
+
+def _with_long_name(items: list[list[Lexeme]]) -> list[list[Lexeme]]:
+    """Words that are a whole left side, as in `\\text{total error} = ...`, are a name."""
+    at = [k for k, item in enumerate(items) if item[0].kind not in ("row", "tab", "quad")][:2]
+    if [items[k][0].kind for k in at] != ["text", "rel"]:
+        return items
+    text = items[at[0]][0]
+    words = _words(text.text)
+    if text.text.startswith("(") or not words or words[0] in CONNECTIVES:
+        return items
+    name = text._replace(kind="word", text=re.sub("[^A-Za-z0-9]", "", text.text))
+    return [*items[: at[0]], [name], *items[at[0] + 1 :]]
 
 
 class _Rows:
@@ -138,6 +177,7 @@ class _Rows:
 
     def read(self, items: list[list[Lexeme]]) -> None:
         self.row += 1
+        items = _with_long_name(items)
         piece: list[Lexeme] = []
         related = False
         for k, item in enumerate(items):
@@ -147,6 +187,12 @@ class _Rows:
                 related |= first.kind == "rel"
                 continue
             following = items[k + 1][0].kind if k + 1 < len(items) else ""
+            if first.kind == "text" and piece and following in _VALUES and _is_operand(first):
+                message = f"The words `{first.text}` stand inside a formula, and cannot be read."
+                piece.append(first._replace(kind="bad", text=message))
+                continue
+            if first.kind == "quad" and piece and not related and _is_number(piece):
+                piece = []
             if first.kind == "tab" and piece and (not related or piece[-1].kind == "rel"):
                 if following == "rel" and self.main and len(piece) > 6 and _is_label(piece):
                     self.waiting.append("".join(lexeme.text for lexeme in piece[1:-1]))
@@ -178,7 +224,7 @@ class _Rows:
         elif first in ("or", "s.t.", "subject", "such", "iff", "unless") or "some" in words:
             claims.obstacle = f"The words `{text.text}` change the claim, and cannot be read."
             return True
-        elif first in CONDITIONAL and not {"all", "each", "every", "any"} & set(words):
+        elif first in CONDITIONAL and QUANTIFIERS.isdisjoint(words):
             if not (_has_relation(remainder) and len(words) <= 2):
                 claims.obstacle = (
                     f"The condition `{self.source([text, *remainder])}` cannot be read. "

@@ -61,7 +61,11 @@ def _declared(context: Context, base: Syntax, sub: Syntax, sups: Sequence[Syntax
             if (slot := context.entrywise) and node.shape.is_column and not node.shape.is_scalar:
                 node = Entry(node, slot.along(node.shape.rows))
             return raised(context, node, sups[count:])
-    if sub != EMPTY:
+    if sub != EMPTY and len(written := sides(sub)) == 2:  # X_{n \times p} repeats its shape
+        node = declared(context, base)
+        if node is not None and tuple(size(context, side) for side in written) == node.shape:
+            return raised(context, node, sups)
+    elif sub != EMPTY:
         for count in range(len(sups), -1, -1):
             if not any(map(is_label, sups[count:])):
                 node = entries.subscripted(context, scripted(base, EMPTY, sups[:count]), sub)

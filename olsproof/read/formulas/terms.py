@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from functools import partial
 
-from olsproof.language.algebra import product
+from olsproof.language.algebra import Times, Transpose, product
 from olsproof.language.nodes import Node
 from olsproof.read.formulas import calls, derivatives, functions, optima, sums
 from olsproof.read.formulas.context import Context
@@ -57,7 +57,18 @@ def read_term(context: Context, written: Sequence[Syntax], hint: Hint) -> Node:
             raise Unreadable(rf"Two numbers stand side by side. Write `\cdot` before {item.text}.")
         part, k = _operand(context, items, k)
         parts.append(part)
-    return multiplied(parts, hint)
+    node = multiplied(parts, hint)
+    return _dot_product(context, items, node) if node.fault and node.fault.node is node else node
+
+
+def _dot_product(context: Context, items: list[Syntax], ill_shaped: Node) -> Node:
+    """A dot between two columns of one length can only be their inner product."""
+    dots = [k for k, item in enumerate(items) if item.text == r"\cdot"]
+    if len(dots) == 1:
+        left, right = (context.alone(term(x)) for x in (items[: dots[0]], items[dots[0] + 1 :]))
+        if left.shape == right.shape and left.shape.is_column:
+            return Times(Transpose(left), right)
+    return ill_shaped
 
 
 def _require_clear_divisor(context: Context, items: list[Syntax], slash: int, after: int) -> None:
@@ -190,6 +201,7 @@ def _call(context: Context, item: Syntax, following: Syntax, k: int) -> Operand 
             return with_scripts(context, node, below, outer)
 
         return value, k + 2
+    calls.require_product(context, item, bracket)
     if calls.looks_like_call(context, item, bracket):
         raise undeclared(name)
     plain = calls.function(context, scripted(head, sub, ())) if sups else None

@@ -160,5 +160,6 @@ JOINING = frozenset(
     _words("and where with so then thus hence therefore i.e. ie also while whereas but")
 )
 CONDITIONAL = frozenset(_words("if for when whenever provided given assuming under unless"))
+QUANTIFIERS = frozenset(["all", "each", "every", "any"])
 EXPLAINING = frozenset(["since", "because", "as", "by", "using", "from"])
 CONNECTIVES = JOINING | CONDITIONAL | EXPLAINING | {"or", "s.t.", "iff", "a.s."}
