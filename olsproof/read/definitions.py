@@ -115,7 +115,8 @@ def without_definitions(passage: Passage, macros: Macros) -> Passage:
     """Put all the passage's definitions in force, and blank them out."""
     if not DEFINER.search(passage.text):
         return passage
-    pieces, copied, at = [], 0, 0
+    pieces: list[str] = []
+    copied = at = 0
     while match := _DEFINER_OR_COMMENT.search(passage.text, at):
         at = match.end()
         if match["definer"]:

@@ -98,3 +98,8 @@ def test_matrices_are_not_taken_for_numbers(tmp_path):
     (tmp_path / "notes.md").write_text("$$AB = BA$$")
     (tmp_path / "statements").write_text(starting_statements(tmp_path / "notes.md"))
     assert verdicts(tmp_path / "notes.md", tmp_path / "statements") == {"refuted"}
+
+
+def test_symbols_that_an_equation_ties_to_the_model_are_not_left_free(tmp_path):
+    assert statements(tmp_path, "$$X = QR$$", "linear-model") == {}
+    assert "line 1 ties it" in starting_statements(tmp_path / "notes.md", ["linear-model"])

@@ -3,14 +3,14 @@
 import re
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import cached_property
 from typing import NamedTuple
 
 from olsproof.language.derivation import Derivation
 from olsproof.read.derivations import derive
 from olsproof.read.directives import STATEMENTS, imported
 from olsproof.read.documents import statements_in
-from olsproof.read.formulas.scope import key
-from olsproof.read.formulas.syntax import factors, is_bracket, spell, split, term, unbracketed
+from olsproof.read.formulas.syntax import spell, split
 from olsproof.read.init.model import fit
 from olsproof.read.init.shapes import Shapes
 from olsproof.read.init.survey import Mention, Survey, declared_sizes, is_constant, letters
@@ -62,7 +62,7 @@ class Draft:
         # The reader would take an undefined RSS for three symbols.
         for mention in self._survey.mentions:
             name = self._survey.name(mention.left)
-            if name and mention.left.kind == "term" and self._definition(name) is mention:
+            if name and mention.left.kind == "term" and self._survey.definition(name) is mention:
                 self._provide(name, hoist=False)
         # A name that is still missing is used before the display that defines it.
         for hoist in (False, True):
@@ -73,8 +73,14 @@ class Draft:
     def lines(self) -> list[str]:
         """Those that the reader refuses are commented out."""
         lines = [*self._lines(), *self._assumptions()]
-        errors = self._derived(lines, self._stated).errors
-        refused = {error.position.line for error in errors if error.position.path == _DRAFT}
+        refused: set[int] = set()
+        for _ in range(_ROUNDS):
+            tried = [Line("", "") if k in refused else line for k, line in enumerate(lines, 1)]
+            errors = self._derived(tried, self._stated).errors
+            found = {error.position.line for error in errors if error.position.path == _DRAFT}
+            if found <= refused:
+                break
+            refused |= found
         return [
             f"# {statement}  # {reason}; not understood, so left out"
             if number in refused
@@ -123,7 +129,8 @@ class Draft:
     def _choose_model(self) -> None:
         if (found := fit(self._survey)) and not self._shapes_of([found.response]):
             reason = f"guess: fits {self._at(found.equation)}"
-            self._model = [Line(statement, reason) for statement in found.statements]
+            model = [Line(statement, reason) for statement in found.statements]
+            self._model = [] if self._derived(model, ()).errors else model
 
     def _written_shapes(self) -> dict[str, tuple[str, str]]:
         shapes = {}
@@ -144,7 +151,7 @@ class Draft:
                 if name is None or name in self._declarations or self._survey.indices(tree):
                     continue
                 declared = f"{name} {mention.latex[mention.latex.index(mention.sign) :]}"
-                if name in self._known or self._definition(name):
+                if name in self._known or self._survey.definition(name):
                     remark = f"# let {declared}  # declared, {self._at(mention)}; in force already"
                     self._remarks.setdefault(name, remark)
                 else:
@@ -168,40 +175,40 @@ class Draft:
                 self._provide(name, hoist)
         return len(self._lines()) > before
 
-    def _definition(self, name: str) -> Mention | None:
-        """The first equation that gives the name by others."""
-        survey = self._survey
-        for mention in survey.mentions:
-            parts = factors(mention.left)
-            head = term(parts[:-1]) if len(parts) == 2 and is_bracket(parts[1]) else mention.left
-            if mention.sign == "=" and key(survey.name(head) or "") in (
-                key(name),
-                key(name) + "^2",
-            ):
-                others = survey.symbols(mention.right)
-                is_set = unbracketed(mention.right).kind == "list"
-                if name not in others and not is_set and not all(map(is_constant, others)):
-                    return mention
-        return None
+    @cached_property
+    def _ties(self) -> dict[str, Mention]:
+        """For a name, an equation such as `X = QR` that would be false if it were left free."""
+        data = {name for name in self._known if letters(name) in ("y", "Y", "X", r"\beta")}
+        return {
+            name: mention
+            for mention in reversed(self._survey.mentions)
+            if mention.displayed and self._survey.symbol(mention.left) in data
+            for name in self._survey.symbols(mention.right)
+        }
 
     def _provide(self, name: str, hoist: bool, waiting: tuple[str, ...] = ()) -> None:
         """A display defines a name by itself, but too late for a statement, which must `hoist`."""
         name = self._unindexed.get(name, name)
         if name in self._known or name in self._declarations or name in self._definitions:
             return
-        mention = self._definition(name)
+        mention = self._survey.definition(name)
         if name in self._survey.sizes:
             line = Line(rf"let {name} \in \mathbb{{N}}", "guess: used as a size")
             self._declarations = {name: line} | self._declarations
         elif mention is None and _COMPUTED.search(name) and name not in self._survey.random:
             self._remarks[name] = rf"# define {name} = \ldots  # no definition was found"
+        elif mention is None and (tie := self._ties.get(name)):
+            reason = (
+                f"not guessed: {self._at(tie)} ties it to the model; declare it, and assume that"
+            )
+            self._remarks[name] = rf"# let {name} \in \ldots  # {reason}"
         elif mention is None or name in waiting:
             sizes = r" \times ".join(self._shapes.sizes(name))
             space = rf"\mathbb{{R}}^{{{sizes}}}" if sizes else r"\mathbb{R}"
             self._declare(name, rf"{name} \in {space}", "guess: shape from use")
         elif hoist or not mention.displayed:
             for other in self._survey.symbols(mention.right):
-                if self._definition(other):
+                if self._survey.definition(other):
                     self._provide(other, True, (*waiting, name))
             if name not in self._declarations:
                 self._definitions[name] = mention

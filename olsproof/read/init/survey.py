@@ -23,6 +23,7 @@ from olsproof.read.formulas.syntax import (
     scripts,
     spell,
     split,
+    unbracketed,
     walk,
 )
 from olsproof.read.source import DisplayMath, Formula, InlineMath, Item
@@ -143,6 +144,23 @@ class Survey:
         is_bare = kind == "sign" or not scripts(argument)[2]
         is_given = name not in self.symbols(mention.right)
         return (kind, name) if name and is_bare and is_given else None
+
+    def definition(self, name: str) -> Mention | None:
+        """The first equation that gives the name, or its square, by other names."""
+        return self._definitions.get(key(name))
+
+    @cached_property
+    def _definitions(self) -> dict[str, Mention]:
+        found: dict[str, Mention] = {}
+        for mention in self.mentions:
+            parts = factors(mention.left)
+            name = self.name(parts[0] if len(parts) == 2 and is_bracket(parts[1]) else mention.left)
+            if name and mention.sign == "=" and unbracketed(mention.right).kind != "list":
+                others = self.symbols(mention.right)
+                if name not in others and not all(map(is_constant, others)):
+                    found.setdefault(key(name), mention)
+                    found.setdefault(key(name).removesuffix("^2"), mention)
+        return found
 
     @cached_property
     def random(self) -> set[str | None]:
