@@ -52,7 +52,7 @@ def spelled(piece: str) -> str:
             return f"{sign}{{{inner.strip()}}}"
     if (whole := unicodedata.normalize("NFC", piece)) in _SIGNS:
         return _SIGNS[whole]
-    base, *marks = unicodedata.normalize("NFD", piece)
+    base, *marks = list(unicodedata.normalize("NFD", piece))
     if not all(mark in _ACCENTS for mark in marks):
         return piece
     latex = _character(base)
