@@ -55,6 +55,7 @@ SAME = [
     (r"X_{ij} = a", "x_{ij} = a", "r_{ij} = a", "X_{i,j} = a"),
     (r"\mathrm{RSS} = a", "RSS = a", r"\text{RSS} = a"),
     (r"y = X \beta", r"y_{n \times 1} = X_{n \times p} \beta_{p \times 1}"),
+    (r"(a, b) = \arg\min_{a, b} a b", r"[a, b] = \arg\min_{(a, b) \in \mathbb{R}^2} a b"),
     (r"s^4 = a", "(s^2)^2 = a"),
     (r"[A^{-1}]_{ii} = a", "(A)^{-1}_{ii} = a"),
     (r"\nabla_\beta S(\beta) = 0", r"\frac{dS}{d\beta} = 0", r"\partial S / \partial \beta = 0"),

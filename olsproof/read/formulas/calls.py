@@ -43,7 +43,7 @@ def call(context: Context, defined: Function, arguments: Sequence[Node]) -> Node
         for parameter, argument in zip(defined.parameters, arguments, strict=True):
             if root := square_root_of(parameter):
                 names.setdefault(spell(root), _root(spell(root), spell(parameter), argument))
-        with context.calling(defined.time, names):
+        with context.calling(defined.body, defined.time, names):
             body = context.alone(defined.body)
         for parameter, argument in zip(defined.parameters, arguments, strict=True):
             body = _through_definitions(context, defined, body, parameter, argument)

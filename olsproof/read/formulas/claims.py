@@ -16,13 +16,15 @@ from olsproof.read.formulas.expressions import expression
 from olsproof.read.formulas.fitting import Hint, alike, fit
 from olsproof.read.formulas.lexemes import Lexeme
 from olsproof.read.formulas.limits import Unreadable
+from olsproof.read.formulas.matrices import stacked
 from olsproof.read.formulas.names import declared, index_letter, letters
+from olsproof.read.formulas.optima import is_optimum
 from olsproof.read.formulas.rows import means_independent
 from olsproof.read.formulas.scope import Facts, Scope, key
 from olsproof.read.formulas.spaces import space
 from olsproof.read.formulas.sums import comparisons
 from olsproof.read.formulas.symbols import size
-from olsproof.read.formulas.syntax import EMPTY, ONE, Syntax, spell
+from olsproof.read.formulas.syntax import EMPTY, ONE, Syntax, factors, is_bracket, spell, split
 
 INDEPENDENCE = r"\perp\!\!\!\perp"
 _SIGNS = {sign.value: sign for sign in Sign} | {":=": Sign.EQ, "=:": Sign.EQ}
@@ -126,6 +128,9 @@ def _triples(
         if written.text == INDEPENDENCE and not (lhs.random or rhs.random):
             raise Unreadable("Independence is claimed of two fixed quantities. Is one `random`?")
         return [(sign, lhs, rhs)]
+    if is_bracket(left) and any(map(is_optimum, factors(right)[:1])):
+        # The point of an optimum over several variables is a column, whatever its brackets.
+        parts[0] = lambda _: stacked(context, split(left.parts[0], ","))
     lhs, rhs = alike(parts)
     if lhs.fault or rhs.fault:
         return [(sign, lhs, rhs)]

@@ -188,13 +188,13 @@ class Context:
             self.bound, self.local = outer
 
     @contextmanager
-    def calling(self, time: int, arguments: Mapping[str, Node]) -> Iterator[None]:
+    def calling(self, body: Syntax, time: int, arguments: Mapping[str, Node]) -> Iterator[None]:
         """The names of a definition's body: those of its own time, and its arguments."""
-        outer = self.time, self.bound, self.enclosing, self.local, self.entrywise
-        self.time, self.bound, self.entrywise = time, {}, None
+        outer = self.time, self.bound, self.enclosing, self.local, self.entrywise, self.trees
+        self.time, self.bound, self.entrywise, self.trees = time, {}, None, (body,)
         self.enclosing = tuple((i.name, i.serial) for a in arguments.values() for i in a.indices)
         self.local = {key(name): node for name, node in arguments.items()}
         try:
             yield
         finally:
-            self.time, self.bound, self.enclosing, self.local, self.entrywise = outer
+            self.time, self.bound, self.enclosing, self.local, self.entrywise, self.trees = outer

@@ -127,11 +127,10 @@ def subscripted(context: Context, name: Syntax, sub: Syntax) -> Node | None:
 
 
 def _counts_from_zero(context: Context, name: Syntax, sub: Syntax) -> bool:
-    """Beside a declared `b_0`, nobody can say which entry of a vector `b_1` or `\\hat b_1` is."""
-    plain = name.parts[0] if name.kind == "accent" else name
-    zeroth = (with_subscript(x, Syntax("num", "0")) for x in (name, plain))
-    known = (declared(context, x) for x in zeroth)
-    return sub.kind == "num" and any(x is not None and x.shape.is_scalar for x in known)
+    """Beside a scalar `b_0`, the estimate `\\hat b_1` may be entry 2 of the vector `\\hat b`."""
+    if sub.kind != "num" or name.kind != "accent" or declared(context, name.parts[0]) is not None:
+        return False
+    return declared(context, with_subscript(name.parts[0], Syntax("num", "0"))) is not None
 
 
 def _with_two_subscripts(context: Context, name: Syntax, parts: list[Syntax]) -> Node | None:

@@ -172,6 +172,9 @@ class Statements:
 
     def _assumed(self, sentence: Sentence) -> tuple[Relation, ...]:
         found: list[Relation] = []
+        for sign in sentence.signs:
+            if "perp" in sign.text and len(sentence.signs) > 1:
+                raise Unreadable(r"State one independence at a time, as in `(u, v) \perp w`.")
         for sign, (left, right) in zip(sentence.signs, pairwise(sentence.trees), strict=True):
             several = split(left, ",")
             if DOTS in several or any(x.kind == "list" for x in several) or sign.note:
