@@ -8,10 +8,17 @@ from functools import lru_cache
 
 from olsproof.language.derivation import Derivation, Display, Role, Step
 from olsproof.language.doubts import doubt_before, doubt_of_refutation, is_probabilistic
-from olsproof.language.nodes import Number
+from olsproof.language.nodes import Node, Number
 from olsproof.language.phrases import condition_phrase, fault_phrase, impossible_phrase
 from olsproof.language.relations import Relation, Sign
-from olsproof.prove.prover import Proof, impossible_condition, open_conditions, prove
+from olsproof.prove.prover import (
+    Proof,
+    impossible_condition,
+    normal_form,
+    open_conditions,
+    prove,
+    start_afresh,
+)
 from olsproof.prove.work import OutOfWork
 from olsproof.refute.evidence import Evidence
 from olsproof.refute.search import hunt, spot_check
@@ -120,6 +127,21 @@ def proves(goal: Relation, assumptions: Assumed) -> bool:
     """Whether `judge` would say `proved`, without its search for a counterexample."""
     found = _first_look(goal, assumptions)
     return found is not None and found.verdict is Verdict.PROVED
+
+
+def simplified(node: Node, assumptions: Assumed) -> Node | None:
+    """A short formula in the declared quantities that is proved equal to this one."""
+    guess = None if node.fault else normal_form(node, assumptions)
+    if guess is None or not proves(Relation(Sign.EQ, node, guess), assumptions):
+        return None
+    return guess
+
+
+def forget() -> None:
+    """Between documents, so that the wording of one's reasons owes nothing to another."""
+    for cached in (judge, _first_look, _proof):
+        cached.cache_clear()
+    start_afresh()
 
 
 @lru_cache(maxsize=1 << 12)

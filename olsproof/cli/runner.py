@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import TypeVar
 
 from olsproof import api
+from olsproof.checker import forget
 from olsproof.cli.options import Target
 from olsproof.cli.progress import Bar
 from olsproof.language.derivation import Derivation, Position, Problem
@@ -70,6 +71,7 @@ def _in_processes(
 
 
 def _rendered(render: Callable[[FileReport], T], target: Target, bar: Bar | None = None) -> T:
+    forget()
     try:
         derivation = api.read(target.name, target.use, target.text)
         share = 1 / max(1, len(derivation.steps))

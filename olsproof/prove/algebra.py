@@ -63,6 +63,7 @@ class Algebra(Part):
             if not symmetric:
                 flip = Letter(number + 1, form, shape.transposed, payload, sources, indices, weight)
                 letter.T, flip.T = flip, letter
+            letter.key = letter.T.key = key
             letter.inner = letter.T.inner = self.inner_of(payload)
             self.letters[form, key, shape] = letter
         return letter

@@ -142,6 +142,9 @@ class Assumptions(Part):
         if relation.sign is Sign.EQ:
             zero = difference(relation.lhs, relation.rhs)
             yield stage, partial(self._equation, zero, relation.guards, relation.lhs)
+            if isinstance(sides[0], Expectation) and sides[0].given:
+                averaged = difference(Expectation(sides[0].args[0]), Expectation(sides[1]))
+                yield (MOMENT, 1), partial(self._equation, averaged, relation.guards)
             if (
                 isinstance(sides[0], Expectation)
                 and len(relation.indices) == 1

@@ -4,7 +4,18 @@ from __future__ import annotations
 
 from contextlib import suppress
 
-from olsproof.language.algebra import Blocks, Diagonal, Named, Times, Transpose, as_size, column
+from olsproof.language.algebra import (
+    Blocks,
+    Diagonal,
+    Named,
+    Quotient,
+    Root,
+    Times,
+    Transpose,
+    as_size,
+    column,
+)
+from olsproof.language.conditions import conditions
 from olsproof.language.indexed import Table
 from olsproof.language.nodes import Identity, Node, Number, Variable, Zeros
 from olsproof.language.probability import (
@@ -13,12 +24,15 @@ from olsproof.language.probability import (
     Covariance,
     Expectation,
     Normal,
+    Sampling,
+    StudentT,
     TwoMoments,
     Variance,
 )
 from olsproof.language.relations import Relation, Sign
-from olsproof.language.shapes import Shape
+from olsproof.language.shapes import ONE, Shape
 from olsproof.prove.dependence import NOTHING, conditioning, in_order
+from olsproof.prove.entries import is_fixed
 from olsproof.prove.field import Sources
 from olsproof.prove.memory import Part
 from olsproof.prove.work import Stuck
@@ -57,12 +71,18 @@ class Distributions(Part):
         (value, given), law = subject(relation), relation.rhs
         if relation.sign is Sign.IID and (vector := as_vector_law(relation)):
             value, law = vector
+        if built := self._construction(relation):
+            formula, parts = built
+            for condition in conditions(formula):  # they hold almost surely
+                self.theory.existence.allow(condition)
+            found = [Relation(Sign.EQ, value, formula)]
+            for number, part in enumerate(parts):
+                standard = Normal(Zeros(part.shape), Identity(Shape(*[part.shape.rows] * 2)))
+                found += self.moments(Relation(Sign.SIM, part, standard))
+                pairs = (Covariance(part, other) for other in parts[:number])
+                found += (Relation(Sign.EQ, pair, Zeros(pair.shape)) for pair in pairs)
+            return found
         if isinstance(law, ChiSquared):
-            if self._is_sum_of_squares(relation):
-                squares = self._squares(relation)
-                standard = Normal(Zeros(squares.shape), Identity(Shape(*[squares.shape.rows] * 2)))
-                total = Relation(Sign.EQ, value, Times(Transpose(squares), squares))
-                return [total, *self.moments(Relation(Sign.SIM, squares, standard))]
             law = TwoMoments(law.args[0], Times(Number(2), law.args[0]))
         # A random parameter means that the law is conditional on something left unsaid.
         known = {source for node in given for source in node.sources}
@@ -73,21 +93,30 @@ class Distributions(Part):
             Relation(Sign.EQ, Variance(value, *given), law.variance, *relation.guards),
         ]
 
-    def _is_sum_of_squares(self, relation: Relation) -> bool:
-        """A chi-squared variable is z' z for a standard normal z, on a larger probability space."""
-        whole = isinstance(relation.lhs, Variable) and not relation.indices
-        return (
-            whole
-            and isinstance(relation.rhs, ChiSquared)
-            and as_size(relation.rhs.args[0]) is not None
-        )
-
-    def _squares(self, relation: Relation) -> Variable:
-        (variable,), size = relation.lhs.sources, as_size(relation.rhs.args[0])
-        assert size is not None
-        return Variable(
-            f"root of {variable.name}", column(size), random=True, serial=variable.serial
-        )
+    def _construction(self, relation: Relation) -> tuple[Node, list[Variable]] | None:
+        """A variable with a sampling law, from standard normals on a larger probability space."""
+        variable, law = relation.lhs, relation.rhs
+        if (
+            not isinstance(variable, Variable)
+            or not variable.random
+            or not isinstance(law, Sampling)
+        ):
+            return None
+        sizes = [size for size in map(as_size, law.args) if size is not None]
+        if len(sizes) < len(law.args):
+            return None
+        name = f"{variable.name} as {type(law).__name__} {list(map(str, sizes))}, part"
+        parts = [
+            Variable(f"{name} {k}", column(size), random=True, serial=variable.serial)
+            for k, size in enumerate([*sizes, ONE] if isinstance(law, StudentT) else sizes)
+        ]
+        squares = [Times(Transpose(part), part) for part in parts]
+        means = list(map(Quotient, squares, law.args))
+        if isinstance(law, ChiSquared):
+            return squares[0], parts
+        return Quotient(
+            *([parts[1], Root(means[0])] if isinstance(law, StudentT) else means)
+        ), parts
 
     def take(self, relation: Relation) -> None:
         dependence = self.theory.dependence
@@ -96,13 +125,13 @@ class Distributions(Part):
                 left, right = (self._determined(side) for side in (relation.lhs, relation.rhs))
                 dependence.pairs.append((left, right))
             return
-        if relation.lhs.random and self._is_sum_of_squares(relation):
-            squares = self._squares(relation)
-            dependence.stand_ins[squares] = frozenset(relation.lhs.sources)
-            dependence.normal.append((frozenset([squares]), NOTHING))
+        if built := self._construction(relation):
+            parts = built[1]
+            dependence.stand_ins.update(dict.fromkeys(parts, frozenset(relation.lhs.sources)))
+            dependence.normal.append((frozenset(parts), NOTHING))
             return
-        (value, conditions), law = subject(relation), relation.rhs
-        given = conditioning(conditions)
+        (value, known), law = subject(relation), relation.rhs
+        given = conditioning(known)
         if not given.issuperset(law.sources):
             return
         if relation.sign is Sign.IID and (vector := as_vector_law(relation)):
@@ -120,7 +149,7 @@ class Distributions(Part):
                 if self.theory.algebra.sources(shift) <= given:
                     dependence.spherical[frozenset([variable]), given] = law.variance
                     dependence.entries[variable, given] = False
-        elif relation.indices:
+        elif not all(map(is_fixed, relation.indices)):
             return
         if isinstance(law, Normal) and (family := self.carried(value, given)):
             dependence.normal.append((family, given))

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from typing import TYPE_CHECKING
+
 from flint import fmpq_poly
 
 from olsproof.language.nodes import Index
@@ -20,6 +22,9 @@ from olsproof.prove.words import (
     sources_of,
     transposed,
 )
+
+if TYPE_CHECKING:
+    from olsproof.prove.theory import Theory
 
 Step = list[tuple[Word, Scalar]]
 Position = Index | Size
@@ -56,6 +61,10 @@ def heft(leg: Word) -> tuple[bool, bool, bool, tuple[int, list[int]]]:
 
 
 class Entries(Part):
+    def __init__(self, theory: Theory) -> None:
+        super().__init__(theory)
+        self._known: set[Letter] = set()  # constants whose equations have been learnt
+
     def unit(self, position: Position, size: Size) -> Letter:
         indices = frozenset([position] if isinstance(position, Index) else [])
         return self.theory.algebra.letter(
@@ -69,8 +78,27 @@ class Entries(Part):
         return self.theory.algebra.letter(None, Form.COUNT, Shape(size, ONE))
 
     def skew(self, size: Size) -> Letter:
-        letter = self.theory.algebra.letter(None, Form.SKEW, Shape(size, size))
-        self.theory.algebra.rules.setdefault(letter.T, {})[letter.T,] = {(letter,): -self.field.one}
+        algebra, one = self.theory.algebra, self.field.one
+        letter = algebra.letter(None, Form.SKEW, Shape(size, size))
+        if letter not in self._known:
+            self._known.add(letter)
+            algebra.rules.setdefault(letter.T, {})[letter.T,] = {(letter,): -one}
+            ones, count = (algebra.matrix((x,)) for x in (self.ones(size), self.count(size)))
+            row_sums = ones * (algebra.size(size) + one) - count - count
+            self.theory.equations.learn(algebra.matrix((letter, self.ones(size))) - row_sums)
+        return letter
+
+    def lag(self, size: Size) -> Letter:
+        algebra, learn = self.theory.algebra, self.theory.equations.learn
+        letter = algebra.letter(None, Form.LAG, Shape(size, size))
+        if letter not in self._known:
+            self._known.add(letter)
+            ones = algebra.matrix((self.ones(size),))
+            for shift, edge in ((letter, self.unit(ONE, size)), (letter.T, self.unit(size, size))):
+                outer = algebra.matrix((edge, edge.T))
+                learn(algebra.matrix((shift.T, edge)))
+                learn(algebra.matrix((shift, self.ones(size))) - ones + algebra.matrix((edge,)))
+                learn(algebra.matrix((shift, shift.T)) - algebra.identity(size) + outer)
         return letter
 
     def basis(self, index: Index) -> Matrix:

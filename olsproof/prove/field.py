@@ -164,6 +164,7 @@ class Kind(Enum):
 @dataclass(eq=False, slots=True)
 class Atom:
     number: int
+    key: Hashable
     kind: Kind
     payload: Any
     value: Scalar
@@ -226,7 +227,7 @@ class Field:
             if number == len(self.generators):
                 raise Crowded
             value = Scalar(self.generators[number], None, 1 << number)
-            atom = Atom(number, kind, payload, value, sources, indices, inner)
+            atom = Atom(number, key, kind, payload, value, sources, indices, inner)
             self.atoms.append(atom)
             self.by_key[kind, key] = atom
             self.random |= atom.bit if sources else 0

@@ -6,13 +6,14 @@ from contextlib import suppress
 
 from olsproof.language.algebra import Times, Transpose
 from olsproof.language.calculus import Optimum
-from olsproof.language.nodes import Node, merged
+from olsproof.language.nodes import Domain, Node, merged
 from olsproof.language.probability import Covariance, Expectation, Law, Normal
 from olsproof.language.relations import LOEWNER, ORDERS, STRICT, Relation, Sign
 from olsproof.prove.assumptions import bare, difference
 from olsproof.prove.citations import Rule
 from olsproof.prove.dependence import conditioning
 from olsproof.prove.distributions import Distributions, as_vector_law, subject
+from olsproof.prove.signs import MODEST
 from olsproof.prove.signsets import NONNEGATIVE, NONZERO, POSITIVE
 from olsproof.prove.theory import Theory
 from olsproof.prove.work import Stuck
@@ -20,12 +21,25 @@ from olsproof.prove.work import Stuck
 
 def holds(theory: Theory, goal: Relation) -> bool:
     """Try, learn more from the equations, and try again, until there is no more to learn."""
+    rounds = 1
     while True:
         with suppress(Stuck):
             if _holds(theory, goal):
                 return True
-        if not theory.zeros.learn_more():
+        if not sum(theory.zeros.learn_more() for _ in range(rounds)):
             return False
+        rounds *= 2 if goal.sign is Sign.EQ else 8  # a failed search for a sign costs more
+
+
+def _at_its_least(theory: Theory, excess: Node, signs: int) -> bool:
+    """Complete the square in a whole vector: a quadratic is at least its minimum."""
+    free = [v for v in excess.variables if v.shape.is_column and v.domain is Domain.REAL]
+    for variable in [v for v in free if not v.random][::-1][:4]:
+        with suppress(Stuck):
+            least = theory.optima.least_value(excess, variable)
+            if theory.existence.has_sign(least, signs, MODEST):
+                return True
+    return False
 
 
 def _holds(theory: Theory, goal: Relation) -> bool:
@@ -43,7 +57,11 @@ def _holds(theory: Theory, goal: Relation) -> bool:
     excess = difference(*goal.greater_first)
     signs = NONZERO if sign is Sign.NE else POSITIVE if sign in STRICT else NONNEGATIVE
     if excess.shape.is_scalar:
-        return theory.existence.has_sign(excess, signs)
+        return (
+            theory.existence.has_sign(excess, signs, MODEST)
+            or (sign is not Sign.NE and _at_its_least(theory, excess, signs))
+            or theory.existence.has_sign(excess, signs)
+        )
     value = theory.normal.matrix(excess)
     if sign in LOEWNER:
         return theory.existence.holds(value, signs)

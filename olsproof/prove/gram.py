@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 
 from olsproof.prove.field import Atom, Kind, Scalar
 from olsproof.prove.memory import Part
-from olsproof.prove.signsets import NONNEGATIVE
+from olsproof.prove.signsets import ANY, NONNEGATIVE
 from olsproof.prove.words import Form, Matrix, transposed
 
 if TYPE_CHECKING:
@@ -111,7 +111,9 @@ class Space(Part):
                     rest, pivot, key, [*vectors[: b + 1], vector], values, lower, pivots
                 )
                 (row if b < a else pivots).append(entry)
-            signs.learn(pivots[a], NONNEGATIVE)
+            signs.learn(
+                pivots[a], NONNEGATIVE & (ANY if a else signs.sign(self.inner(vector, vector)))
+            )
             mask = sum(atom.bit for atom in values)
             for fact, known in signs.facts[:]:
                 if fact.mask & mask:

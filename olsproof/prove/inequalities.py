@@ -38,6 +38,7 @@ class Inequalities(Part):
         atoms, less = self.field.atoms_of(polynomial), effort.less
         if len(polynomial.top) == 1:
             if effort.deep:
+                yield self._idempotent(polynomial)
                 yield from self._inner_products(polynomial, less)
             return
         small = len(polynomial.top) <= 8
@@ -49,8 +50,11 @@ class Inequalities(Part):
         for atom in atoms:
             if atom.kind is Kind.ROOT and atom.payload[1] == 2:
                 yield self._squared(polynomial, atom, less)
+        yield from self._tangents(polynomial, atoms, effort._replace(depth=min(effort.depth, 3)))
         yield from self._inner_products(polynomial, less)
-        yield from self._tangents(polynomial, atoms, less)
+        yield from self._exponentials(polynomial, atoms, less)
+        if small:
+            yield self._idempotent(polynomial)
         degrees = polynomial.top.degrees()
         squared = [atom for atom in reversed(atoms) if degrees[atom.number] == 2]
         squared.sort(key=lambda atom: is_one_sided(self.theory.signs.of_atom(atom)))
@@ -162,25 +166,35 @@ class Inequalities(Part):
         roots = sympy.Poly(parts[::-1], sympy.Dummy(), domain="QQ").count_roots(lowest)
         return ANY if roots else of_number(parts[-1])
 
-    def _tangents(self, polynomial: Scalar, atoms: list[Atom], effort: Effort) -> Iterator[int]:
-        """A logarithm lies below its tangent at 1, and an exponential above its tangent at 0."""
-        field, signs = self.field, self.theory.signs
+    def _idempotent(self, polynomial: Scalar) -> int:
+        """If f^2 = c f, then f is 0 or c."""
+        ratio = (self.theory.equations.simplify(polynomial * polynomial) / polynomial).rational
+        return ANY if ratio is None else of_number(ratio) | ZERO
+
+    def _exponentials(self, polynomial: Scalar, atoms: list[Atom], effort: Effort) -> Iterator[int]:
+        """An exponential lies above its tangent at 0."""
         for atom in atoms:
-            parts = field.coefficients(polynomial, atom)
-            if atom.kind is Kind.EXP and len(parts) == 2:
-                gap = atom.value - field.one - atom.payload
+            parts = self.field.coefficients(polynomial, atom) if atom.kind is Kind.EXP else []
+            if len(parts) == 2:
+                gap = atom.value - self.field.one - atom.payload
                 yield self._beyond_tangent(polynomial, parts[1], gap, effort)
+
+    def _tangents(self, polynomial: Scalar, atoms: list[Atom], effort: Effort) -> Iterator[int]:
+        """A logarithm lies below its tangent at 1."""
+        field = self.field
         logs = sum(atom.bit for atom in atoms if atom.kind is Kind.LOG)
         groups = [group for group in field.collect(polynomial, logs) if group[0]]
-        if not groups or any(len(m) > 1 or not signs.is_positive(m[0].payload) for m, _ in groups):
+        if not groups or any(len(monomial) > 1 for monomial, _ in groups):
             return
-        for scale in (groups[0][1], -groups[0][1], groups[-1][1], -groups[-1][1]):
+        moduli = {m[0]: self.theory.functions.modulus(m[0].payload) for m, _ in groups}
+        scales = {scale.key: scale for _, c in groups for scale in (c, -c)}
+        for scale in scales.values():
             powers = [(monomial[0], (c / scale).rational) for monomial, c in groups]
             argument, logarithm = field.one, field.zero
             for atom, power in powers:
                 if power is None:
                     return
-                argument *= self.theory.functions.power(atom.payload, power)
+                argument *= self.theory.functions.power(moduli[atom], power)
                 logarithm += atom.value * field.number(power)
             yield self._beyond_tangent(polynomial, -scale, argument - field.one - logarithm, effort)
 

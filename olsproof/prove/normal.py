@@ -225,7 +225,14 @@ class Normal(Part):
         term = self.matrix(node.body)
         for guard in node.guards:
             term *= theory.positions.indicator(guard)
-        total = theory.sums.total(term, node.index)
+        try:
+            total = theory.sums.total(term, node.index)
+        except Stuck:
+            mean = node.body
+            if not isinstance(mean, probability.Expectation) or any(g.indices for g in mean.given):
+                raise
+            inside = indexed.Sum(mean.args[0], node.index, *node.guards)
+            return self.matrix(probability.Expectation(inside, *mean.given))
         if node.shape.is_scalar:
             theory.signs.hint(algebra.scalar(total), node)
         return total

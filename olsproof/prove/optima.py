@@ -114,6 +114,13 @@ class Optima(Part):
                 return Blocks([[part] for part in parts]) if len(parts) > 1 else parts[0]
         raise Stuck("an optimum with no closed form")
 
+    def least_value(self, body: Node, variable: Variable) -> Node:
+        """Of a formula that is quadratic in the variable."""
+        fresh = self._fresh(variable)
+        loss = substitute(worked_out(body), {variable: fresh})
+        self.theory.normal.matrix(loss)
+        return evaluated(loss, {fresh: self._vertex(loss, fresh)})
+
     def _monotone_versions(self, body: Node) -> list[Node]:
         """Increasing functions of the body. A logarithm that does not exist gets stuck later."""
         while isinstance(body, Named):

@@ -47,9 +47,15 @@ class Positions(Part):
         index, shift = _offset(position)
         if index is None:
             return theory.blocks.unit(shift, size)
-        if shift != Size() or index.size != size or is_literal(size):
-            raise Stuck("a shifted subscript, or one that runs over another range")
-        return theory.entries.basis(index)
+        steps = shift.literal
+        if steps is None or abs(steps) > 4 or index.size != size or is_literal(size):
+            raise Stuck("a subscript that runs over another range")
+        if not steps:
+            return theory.entries.basis(index)
+        # Out of range this is 0. The entry does not exist there, so nothing is claimed of it.
+        lag = theory.entries.lag(size)
+        moves = (lag if steps > 0 else lag.T,) * abs(steps)
+        return theory.algebra.matrix((*moves, theory.entries.unit(index, size)))
 
     def value(self, index: Index) -> Scalar:
         """An index as a number."""
@@ -109,6 +115,8 @@ class Positions(Part):
             return self.field.number(int(not difference))
         size = next(k for k in (i, j) if k is not None).size
         for index, position in ((i, first), (j, second)):
+            if index is not None and position != Size():
+                raise Stuck("a delta of a shifted index")
             inside = (position - ONE, size - position) if index is None else ()
             if not all(
                 within(theory.signs.sign(theory.algebra.size(s)), NONNEGATIVE) for s in inside

@@ -16,8 +16,10 @@ from olsproof.prove.citations import Citation, Rule, Theorem
 from olsproof.prove.entries import FIXED
 from olsproof.prove.features import combined, features
 from olsproof.prove.goals import holds
+from olsproof.prove.observation import for_one_observation
 from olsproof.prove.positions import literal_values
 from olsproof.prove.relevance import bearing_on
+from olsproof.prove.spelling import Spelling
 from olsproof.prove.theory import Premises, Theory
 from olsproof.prove.work import Crowded, OutOfWork, Stuck
 
@@ -85,7 +87,16 @@ def _prove_case(goal: Relation, assumptions: Assumed) -> set[Citation] | None:
         excluded = any(not g.indices and not theory.positions.indicator(g) for g in premises.guards)
         return theory.cited | theory.standing if excluded or holds(theory, claim) else None
 
-    return _within(premises, attempt) or (None if iid else _by_cases(goal, assumptions))
+    # The tower rule goes through one conditioning at a time, and may hide a plain moment.
+    towers = merged([[premises.conditionings, ()], [(level,) for level in premises.conditionings]])
+    for conditionings in towers:
+        if cited := _within(premises._replace(conditionings=conditionings), attempt):
+            return cited
+    if iid:
+        return None
+    if single := for_one_observation(goal, assumptions):
+        return _prove_case(*single)
+    return _by_cases(goal, assumptions)
 
 
 def _by_cases(goal: Relation, assumptions: Assumed) -> set[Citation] | None:
@@ -145,6 +156,27 @@ def open_conditions(goal: Relation, assumptions: Assumed) -> tuple[Condition, ..
     plain = tuple(assumption for assumption in relevant if not conditions(assumption))
     assumed = [c for a in relevant for c in assumed_conditions(a) if not _is_guaranteed(c, plain)]
     return merged([assumed, (c for c in conditions(goal) if not _is_guaranteed(c, relevant))])
+
+
+def normal_form(node: Node, assumptions: Assumed) -> Node | None:
+    """A formula in normal form, if that is short. It is a guess until it is proved equal."""
+    relevant = bearing_on(node, assumptions)
+    if any(condition.node.indices for condition in conditions(node)):
+        return None
+
+    def attempt(theory: Theory) -> Node:
+        return Spelling(theory).matrix(theory.equations.refresh(theory.normal.matrix(node)))
+
+    try:
+        return _within(_premises(node, relevant, conditions(node)), attempt)
+    except OutOfWork:
+        return None
+
+
+def start_afresh() -> None:
+    """Drop what earlier steps left: it can change which proof is found first."""
+    _theories.clear()
+    _is_guaranteed.cache_clear()
 
 
 def impossible_condition(goal: Relation, assumptions: Assumed) -> Condition | None:

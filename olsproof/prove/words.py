@@ -27,6 +27,7 @@ class Form(Enum):
     UNIT = auto()  # its position: an index, or a size counted from 1
     COUNT = auto()  # None: the column 1, 2, 3, ...
     SKEW = auto()  # None: entry i, j is the sign of j - i
+    LAG = auto()  # None: it moves each entry of a column one place down, and puts 0 first
     INJECTION = auto()  # None: it puts a block in its place
     DIAGONAL = auto()  # the column word on its diagonal
     TABLE = auto()  # (entry, indices): a column or matrix given entry by entry
@@ -42,6 +43,7 @@ class Letter:
         "form",
         "indices",
         "inner",
+        "key",
         "number",
         "opens",
         "payload",
@@ -71,6 +73,7 @@ class Letter:
         self.closes = shape.columns == ONE
         self.flipped = bool(number % 2)  # it is the transpose of what the payload describes
         self.inner = 0  # the mask of the atoms that its payload is made of
+        self.key: Any = None
         self.T = self
 
     @property
