@@ -2,15 +2,17 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
 from olsproof.language import algebra as al
 from olsproof.language.calculus import At, Derivative, Optimum
+from olsproof.language.derivation import Step
 from olsproof.language.indexed import Entry, Iterated, Mean, Table
+from olsproof.language.latex import latex
 from olsproof.language.nodes import Domain, Index, Node, Number, Variable, Zeros, merged
-from olsproof.language.probability import Conditional, Law, Moment
+from olsproof.language.probability import Conditional, Law, Moment, TwoMoments
 from olsproof.language.relations import LAWS, Relation, Sign
 from olsproof.language.shapes import Shape
 
@@ -70,7 +72,9 @@ def put(node: Node, path: Path, new: Node) -> Node:
 
 def with_sides(like: Relation, left: Node, right: Node) -> Relation:
     """A bare 0 has no shape of its own, so it takes that of the other side."""
-    if left.shape != right.shape and like.sign not in (Sign.PERP, *LAWS):
+    if isinstance(right, TwoMoments) and is_zero(right.mean):
+        right = right.func(zero(left.shape), right.variance) if right.fault else right
+    elif left.shape != right.shape and like.sign not in (Sign.PERP, *LAWS):
         if is_zero(right):
             right = zero(left.shape)
         elif is_zero(left):
@@ -93,14 +97,20 @@ def is_symbol(node: Node) -> bool:
 class Stock:
     """What an edit may bring into a step: its own parts first, then the names around it."""
 
-    def __init__(self, goal: Relation, context: Iterable[Node]) -> None:
-        self.goal = goal
+    def __init__(self, goal: Relation, context: Iterable[Node], step: Step) -> None:
+        self.goal, self.step = goal, step
         self.written = merged((p.node for p in places(side)) for side in (goal.lhs, goal.rhs))
         bases = (n.args[0] if isinstance(n, Entry | Mean) else n for n in self.written)
         own = (node for node in bases if is_symbol(node) and not node.indices)
         self.symbols = merged([own, goal.variables, context])[:MAX_SYMBOLS]
         spread = (isinstance(node, al.Plus) and node.broadcasts for node in self.written)
         self.misshapen = goal.fault is not None or any(spread)  # so an edit may change a shape
+
+    def call(self, function: al.Named, arguments: Sequence[Node]) -> Node | None:
+        """A defined function at other arguments. Only the reader knows its definition."""
+        text = latex(al.Named(function.name, function.body, *arguments))
+        relation = self.step.reread(text, text) if self.step.reread else None
+        return None if relation is None else relation.lhs
 
     @cached_property
     def sizes(self) -> tuple[Node, ...]:

@@ -43,7 +43,7 @@ def mend(step: Step, goal: Relation, names: Sequence[Node], sides: Sequence[int]
     assumptions = granted(step)
     screened = (
         variant
-        for variant in islice(variants(goal, Stock(goal, names), sides), MAX_SCREENS)
+        for variant in islice(variants(goal, Stock(goal, names, step), sides), MAX_SCREENS)
         if _plausible(variant.relation, assumptions) and not is_trivial(variant.relation, goal)
     )
     for variant in islice(_empty_last(screened, assumptions, len(sides) > 1), MAX_PROOFS):

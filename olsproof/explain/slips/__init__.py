@@ -29,6 +29,7 @@ SLIPS = (
     Slip(structure.limits, "the range"),
     Slip(structure.brackets, "the brackets"),
     Slip(symbols.symbol, "another symbol"),
+    Slip(symbols.argument, "an argument"),
     Slip(symbols.bar, "a mean or an entry"),
     Slip(arithmetic.constant, "a missing factor", repeats=True),
     Slip(symbols.matrix, "a missing factor", repeats=True),

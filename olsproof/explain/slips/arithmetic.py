@@ -93,7 +93,10 @@ def _scaled(node: Node, factor: Node) -> Nodes:
     numbers = isinstance(factors[0], Number)
     base = factor.base if isinstance(factor, Power) else factor
     if base not in factors and factor not in factors and not (numbers and factor is TWO):
-        yield times(*factors[:numbers], factor, *factors[numbers:])
+        if isinstance(node, Quotient):
+            yield Quotient(times(factor, node.numerator), node.divisor)
+        else:
+            yield times(*factors[:numbers], factor, *factors[numbers:])
         yield divided(node, factor)
 
 

@@ -11,7 +11,7 @@ from olsproof.explain.slips.building import (
     times,
 )
 from olsproof.language import probability as pr
-from olsproof.language.algebra import Plus
+from olsproof.language.algebra import Named, Plus
 from olsproof.language.calculus import Derivative
 from olsproof.language.indexed import Entry, Mean
 from olsproof.language.nodes import Domain, Identity, Index, Number, Variable, Zeros
@@ -34,6 +34,17 @@ def symbol(place: Place, stock: Stock) -> Nodes:
         kin = stock.scalars if node.shape.is_scalar else stock.symbols
         loose = stock.goal.fault is not None and not node.shape.is_scalar
         yield from (s for s in kin if s.shape == node.shape or (loose and not s.shape.is_scalar))
+
+
+def argument(place: Place, stock: Stock) -> Nodes:
+    node = place.node
+    if isinstance(node, Named):
+        for k, old in enumerate(node.arguments):
+            like = (s for s in stock.symbols if s.shape == old.shape and s not in stock.sizes)
+            calls = (
+                stock.call(node, [*node.arguments[:k], s, *node.arguments[k + 1 :]]) for s in like
+            )
+            yield from (call for call in calls if call is not None)
 
 
 def _stands_for_symbol(place: Place) -> bool:
