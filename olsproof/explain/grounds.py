@@ -20,16 +20,27 @@ def explanation(derivation: Derivation, line: int | None = None) -> Explanation:
     """Of the conclusion of every chain, mistakes shown on purpose aside; or of one line."""
     if line is None:
         mistakes = {step for d in derivation.displays if d.expect for step in d.steps}
-        steps = [last for last, chain in chains(derivation) if chain[0] not in mistakes]
+        kept = (pair for pair in chains(derivation) if pair[1][0] not in mistakes)
+        steps = [step for pair in kept for step in _results_of(*pair)]
     else:
         steps = steps_at(derivation, line)
     results = (result for result in map(check_step, steps) if result.verdict not in NO_CLAIM)
     return Explanation(derivation, tuple(map(_grounds, results)))
 
 
+def _results_of(conclusion: Step, chain: tuple[Step, ...]) -> tuple[Step, ...]:
+    """The steps speak for themselves where one is not proved, or the leap over them is not."""
+    proved = (check_step(step).verdict is Verdict.PROVED for step in (*chain, conclusion))
+    return (conclusion,) if all(proved) else chain
+
+
 def steps_at(derivation: Derivation, line: int) -> list[Step]:
     """The claims on a line, and then the conclusion of a chain that ends there."""
-    every = {step: None for last, chain in chains(derivation) for step in (*chain, last)}
+    every = {
+        step: None
+        for last, chain in chains(derivation)
+        for step in (*chain, *(_results_of(last, chain) if last.position.line == line else ()))
+    }
     own = [step for step in every if step.position.path == derivation.path] or list(every)
     if found := [step for step in own if step.position.line == line]:
         return found

@@ -88,3 +88,9 @@ def test_a_wrong_place_gets_a_message(run, place, message):
     result = run(place)
     assert result.exit_code == 2
     assert message in result.output
+
+
+def test_a_wrong_step_inside_a_chain_is_not_hidden_by_its_conclusion():
+    text = NORMAL.replace(r"&= \beta + (X'X)", r"&= 2\beta + (X'X)")
+    grounds = olsproof.why(olsproof.load("notes.md", text=text)).grounds
+    assert [item.result.verdict for item in grounds[:2]] == ["refuted", "refuted"]
