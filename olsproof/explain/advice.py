@@ -6,21 +6,19 @@ from collections.abc import Iterator
 from dataclasses import replace
 from itertools import islice
 
-from olsproof.checker import simplified
 from olsproof.explain.chains import joined, leads_to
 from olsproof.explain.missing import missing_assumption
 from olsproof.explain.places import with_sides
+from olsproof.explain.remainders import true_value
 from olsproof.explain.repairs import granted, holds, mend, provable, repair_of
 from olsproof.explain.variants import LEFT, RIGHT
-from olsproof.language.algebra import Named, Negative, Plus
+from olsproof.language.algebra import Named
 from olsproof.language.derivation import Derivation, Display, Statement, Step
-from olsproof.language.latex import latex
 from olsproof.language.nodes import Node, merged
-from olsproof.language.relations import Relation, Sign
+from olsproof.language.relations import Relation
 from olsproof.verdicts import FAULTS, FileReport, Result, Verdict
 
 RECENT_NAMES = 60
-LONGEST_HINT = 300  # characters of LaTeX
 
 
 def advise(report: FileReport) -> FileReport:
@@ -89,7 +87,7 @@ def _advised(
     if result.verdict is Verdict.REFUTED and not blamed:
         hints.append(missing_assumption(goal, granted(step), special=not slipped))
     if mended is None or mended.relation.sign is not goal.sign:
-        hints.append(_true_value(goal, granted(step)))
+        hints.append(true_value(goal, granted(step)))
     result = replace(result, repair=mended and mended.repair, hints=tuple(filter(None, hints)))
     if echo is None or (onward := echo.step.relation) is None:
         return [result]
@@ -107,19 +105,3 @@ def _skips_a_line(goal: Relation, after: Step) -> bool:
     """Whether the chain would be right without the side that these two steps share."""
     across = None if after.relation is None else joined(goal, after.relation)
     return across is not None and provable(across, granted(after))
-
-
-def _true_value(goal: Relation, assumptions: tuple[Relation, ...]) -> str | None:
-    if goal.sign is not Sign.EQ or goal.lhs.fault:
-        return None
-    subjects = [("the left side equals", goal.lhs)]
-    if not goal.fault:
-        subjects.append(("left minus right equals", Plus(goal.lhs, Negative(goal.rhs))))
-    values = ((lead, node, simplified(node, assumptions)) for lead, node in subjects)
-    texts = [
-        (lead, latex(value))
-        for lead, node, value in values
-        if value is not None and latex(value) != latex(node)
-    ]
-    lead, text = min(texts, key=lambda pair: len(pair[1]), default=("", ""))
-    return f"{lead} ${text}$" if 0 < len(text) <= LONGEST_HINT else None

@@ -38,10 +38,11 @@ def missing_assumption(
     A `special` design makes whole terms vanish, and so would also excuse a mere slip in them.
     """
     standard = chain(_standard(goal, assumptions), _of_special_designs(goal) if special else ())
+    deep = screen(goal, assumptions)  # then the first instance is a special one
     for name, relation in islice(standard, MAX_TRIED):
         if relation.fault or (relation.sign, relation.lhs) == (goal.sign, goal.lhs):
             continue
-        if not screen(relation, assumptions) and provable(goal, (*assumptions, relation)):
+        if not screen(relation, assumptions, deep) and provable(goal, (*assumptions, relation)):
             return f"it is proved if you assume {name}: ${latex(relation)}$"
     return None
 

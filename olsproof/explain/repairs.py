@@ -5,13 +5,13 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from itertools import islice, takewhile
+from itertools import chain, islice, takewhile
 from typing import NamedTuple
 
 from olsproof.checker import check_step, proves
 from olsproof.explain.notation import Notation
 from olsproof.explain.places import Stock
-from olsproof.explain.variants import LEFT, Variant, is_trivial, variants
+from olsproof.explain.variants import LEFT, Variant, is_trivial, last_resorts, variants
 from olsproof.language.algebra import Times
 from olsproof.language.derivation import Side, Step
 from olsproof.language.latex import latex
@@ -41,10 +41,14 @@ def granted(step: Step) -> tuple[Relation, ...]:
 def mend(step: Step, goal: Relation, names: Sequence[Node], sides: Sequence[int]) -> Mended | None:
     """The likeliest repair that changes one of `sides`. It may bring in any of the `names`."""
     assumptions = granted(step)
+    edits = islice(variants(goal, Stock(goal, names, step), sides), MAX_SCREENS)
+    # Where even the wrong step holds on the first instance, that instance tells nothing apart.
+    deep = not goal.fault and screen(goal, assumptions)
     screened = (
         variant
-        for variant in islice(variants(goal, Stock(goal, names, step), sides), MAX_SCREENS)
-        if _plausible(variant.relation, assumptions) and not is_trivial(variant.relation, goal)
+        for variant in chain(edits, last_resorts(goal, assumptions))
+        if _plausible(variant.relation, assumptions, deep)
+        and not is_trivial(variant.relation, goal)
     )
     for variant in islice(_empty_last(screened, assumptions, len(sides) > 1), MAX_PROOFS):
         if proves(variant.relation, assumptions):
@@ -75,9 +79,9 @@ def provable(goal: Relation, assumptions: tuple[Relation, ...]) -> bool:
     return not goal.fault and _plausible(goal, assumptions) and proves(goal, assumptions)
 
 
-def _plausible(goal: Relation, assumptions: tuple[Relation, ...]) -> bool:
+def _plausible(goal: Relation, assumptions: tuple[Relation, ...], deep: bool = False) -> bool:
     # A false inequality holds on many instances, and failing to prove one takes long.
-    return screen(goal, assumptions, deep=goal.sign in (*ORDERS, *LOEWNER))
+    return screen(goal, assumptions, deep or goal.sign in (*ORDERS, *LOEWNER))
 
 
 def holds(step: Step, relation: Relation) -> bool:

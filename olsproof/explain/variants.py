@@ -7,6 +7,7 @@ from itertools import combinations, islice
 from typing import NamedTuple
 
 from olsproof.explain.places import Path, Place, Stock, is_symbol, places, put, with_sides
+from olsproof.explain.remainders import with_remainder
 from olsproof.explain.slips import SLIPS, Slip
 from olsproof.language import algebra as al
 from olsproof.language.indexed import Entry, Mean
@@ -62,7 +63,13 @@ def _all_variants(goal: Relation, stock: Stock, sides: Sequence[int]) -> Iterato
             yield second._replace(description=", and ".join(both))
     if not goal.fault:
         yield from _edited_twice(goal, stock, sides[0])
-    if goal.sign is Sign.EQ:
+
+
+def last_resorts(goal: Relation, assumptions: tuple[Relation, ...]) -> Iterator[Variant]:
+    """For an equation that no slip explains."""
+    if (completed := with_remainder(goal, assumptions)) is not None:
+        yield Variant(completed, RIGHT, "a missing term")
+    if goal.sign is Sign.EQ and not goal.fault:
         scalar = goal.lhs.shape.is_scalar
         yield from _resigned(goal, (Sign.LE, Sign.GE) if scalar else (Sign.PRECEQ, Sign.SUCCEQ))
 

@@ -76,6 +76,11 @@ def test_without_a_repair_the_true_value_is_shown():
     assert any("the left side equals" in hint for hint in result.hints)
 
 
+def test_a_term_that_is_written_nowhere_can_be_supplied():
+    (result,) = results(MOMENTS, r"(a + c)^2 = a^2 + c^2")
+    assert result.repair.text in ("a^2 + c^2 + 2 a c", "a^2 + c^2 + 2 c a")
+
+
 def test_one_bad_line_is_one_fault():
     into, out = results(MATRICES, "X'(y - Xb) &= X'y + X'Xb", "&= -X'(Xb - y)")
     assert (into.echoes, out.echoes) == (None, into.step)
