@@ -8,7 +8,7 @@ from functools import lru_cache
 
 from olsproof.language.derivation import Derivation, Display, Role, Step
 from olsproof.language.doubts import doubt_before, doubt_of_refutation, is_probabilistic
-from olsproof.language.nodes import Node, Number
+from olsproof.language.nodes import Node, Number, merged
 from olsproof.language.phrases import condition_phrase, fault_phrase, impossible_phrase
 from olsproof.language.relations import Relation, Sign
 from olsproof.prove.prover import (
@@ -24,7 +24,6 @@ from olsproof.refute.evidence import Evidence
 from olsproof.refute.search import hunt, spot_check
 from olsproof.verdicts import (
     BY_COUNTEREXAMPLE,
-    UNDECIDED,
     Counterexample,
     FileReport,
     Result,
@@ -44,6 +43,9 @@ class Judgement:
     counterexample: Counterexample | None = None
     rules: tuple[str, ...] = ()
     theorems: tuple[str, ...] = ()
+
+
+_TOO_MUCH_WORK = Judgement(Verdict.UNCHECKED, "it is past the limit on work for one step")
 
 
 def check_derivation(
@@ -66,7 +68,12 @@ def check_derivation(
 
 
 def check_step(step: Step) -> Result:
-    found = _judge_step(step)
+    try:
+        found = _judge_step(step)
+    except (RecursionError, MemoryError):
+        found = _TOO_MUCH_WORK
+    except Exception as error:  # a fault of ours in one step must not hide the other steps
+        found = Judgement(Verdict.UNCHECKED, f"olsproof failed here; please report it: `{error!r}`")
     return Result(
         step,
         found.verdict,
@@ -90,37 +97,40 @@ def _judge_step(step: Step) -> Judgement:
         return judge(goal, ())
     if any(premise.fault for premise in step.premises + step.antecedents):
         return Judgement(Verdict.UNCHECKED, "it rests on a premise that has no meaning")
-    assumed = step.assumptions + step.premises if step.premises else step.assumptions
     if step.antecedents:
-        return _judge_implication(step, goal, assumed)
-    found = judge(goal, assumed)
+        return _judge_implication(step, goal)
+    found = _implied(goal, step.assumptions, step.premises)
     if step.role is Role.ANTECEDENT and found.verdict not in (Verdict.PROVED, Verdict.INVALID):
         return Judgement(Verdict.GIVEN, "a premise of what follows the arrow")
     return found
 
 
-def _judge_implication(step: Step, goal: Relation, assumed: Assumed) -> Judgement:
+def _judge_implication(step: Step, goal: Relation) -> Judgement:
+    assumed, marked = step.assumptions, step.premises
     premises = tuple(premise for premise in step.antecedents if not proves(premise, assumed))
-    forward = _implied(goal, assumed, premises)
+    forward = _implied(goal, assumed, marked + premises)
     if not step.reversible or not premises or any(other.fault for other in step.conjuncts):
         return forward
-    both = [forward, *(_implied(p, assumed, (goal, *step.conjuncts)) for p in premises)]
+    both = [forward, *(_implied(p, assumed, (*marked, goal, *step.conjuncts)) for p in premises)]
     worst = min(both, key=lambda found: _WORST_FIRST.index(found.verdict))
     if worst is not forward:
         return replace(worst, reason=f"from right to left: {worst.reason}")
-    conditions = tuple(dict.fromkeys(c for found in both for c in found.conditions))
-    theorems = tuple(dict.fromkeys(name for found in both for name in found.theorems))
-    return replace(forward, conditions=conditions, theorems=theorems)
+    conditions = merged(found.conditions for found in both)
+    return replace(forward, conditions=conditions, theorems=merged(f.theorems for f in both))
 
 
 def _implied(goal: Relation, assumed: Assumed, premises: Assumed) -> Judgement:
-    """An equation solved for one sample may contradict the laws as a statement about all samples."""
-    found = judge(goal, assumed + premises)
-    if found.verdict in UNDECIDED and not any(map(is_probabilistic, (goal, *premises))):
-        pointwise = tuple(relation for relation in assumed if not is_probabilistic(relation))
-        if proves(goal, pointwise + premises):
-            return judge(goal, pointwise + premises)
-    return found
+    """An equation is solved for one sample. Asked of all samples, it would contradict the laws."""
+    if not premises:
+        return judge(goal, assumed)
+    if not any(p.random for p in premises) or any(map(is_probabilistic, (goal, *premises))):
+        return judge(goal, assumed + premises)
+    pointwise = tuple(relation for relation in assumed if not is_probabilistic(relation)) + premises
+    if not proves(goal, pointwise):
+        found = judge(goal, assumed + premises)
+        if found.verdict is not Verdict.UNCHECKED:
+            return found
+    return judge(goal, pointwise)
 
 
 def proves(goal: Relation, assumptions: Assumed) -> bool:
@@ -159,10 +169,10 @@ def _first_look(goal: Relation, assumptions: Assumed) -> Judgement | None:
     evidence = spot_check(goal, assumptions)
     if evidence.counterexample:
         return _refuted(goal, assumptions, evidence)
-    if not evidence.agreed and (impossible := impossible_condition(goal, assumptions)):
-        # Contradictory statements make everything zero; that is no fault of this step.
-        if spot_check(Relation(Sign.EQ, Number(0), Number(0)), assumptions).agreed:
-            return Judgement(Verdict.INVALID, impossible_phrase(impossible))
+    impossible = None if evidence.agreed else impossible_condition(goal, assumptions)
+    # Contradictory statements make everything zero; that is no fault of this step.
+    if impossible and spot_check(Relation(Sign.EQ, Number(0), Number(0)), assumptions).agreed:
+        return Judgement(Verdict.INVALID, impossible_phrase(impossible))
     proof = _proof(goal, assumptions)
     if not isinstance(proof, Proof):
         return None
@@ -183,9 +193,8 @@ def _second_look(goal: Relation, assumptions: Assumed) -> Judgement:
     evidence = hunt(goal, assumptions)
     if evidence.counterexample:
         return _refuted(goal, assumptions, evidence)
-    spent = isinstance(_proof(goal, assumptions), OutOfWork)
-    if spent:
-        return Judgement(Verdict.UNCHECKED, "it is past the limit on work for one step")
+    if isinstance(_proof(goal, assumptions), OutOfWork):
+        return _TOO_MUCH_WORK
     if evidence.forced or not evidence.agreed:
         return _without_instance(evidence)
     count = f"{evidence.agreed} instance{'s' * (evidence.agreed > 1)}"

@@ -197,7 +197,7 @@ def _for_all(
 def _apart(condition: Condition, *avoiding: Node) -> Condition:
     """The same condition, with its own indices named apart from those free in the nodes."""
     renamed: dict[Node, Node] = {}
-    every = []
+    every: list[Index] = []
     for index in condition.every:
         every.append(fresh_index(index, condition.node, *condition.guards, *avoiding, *every))
         renamed[index] = every[-1]

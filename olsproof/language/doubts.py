@@ -47,9 +47,13 @@ def doubt_before(goal: Relation, assumptions: Assumed) -> str | None:
 def _moving_names(body: Node, variable: Variable) -> Iterator[Named]:
     """Defined random names that move with the variable, innermost first."""
     for part in reversed(list(body.walk())):
-        if isinstance(part, Named) and type(part) is Named and not part.arguments:
-            if part.random and variable in part.variables:
-                yield part
+        if (
+            type(part) is Named
+            and not part.arguments
+            and part.random
+            and variable in part.variables
+        ):
+            yield part
 
 
 def doubt_of_refutation(

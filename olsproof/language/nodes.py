@@ -7,7 +7,7 @@ iterate over tuples and dicts of nodes, never over sets, or runs will differ.
 
 from __future__ import annotations
 
-from collections.abc import Callable, Hashable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from enum import StrEnum
 from fractions import Fraction
 from functools import partial
@@ -21,7 +21,7 @@ from olsproof.language.operators import Unevaluated
 from olsproof.language.shapes import SCALAR, Shape, Size
 
 T = TypeVar("T")
-_interned: WeakValueDictionary[Hashable, Any] = WeakValueDictionary()
+_interned: WeakValueDictionary[tuple[Any, ...], Any] = WeakValueDictionary()
 
 
 class ShapeError(Exception):
@@ -206,7 +206,7 @@ class Variable(Leaf):
 
 
 class Index(Leaf):
-    """An integer that runs from 1 to `size`. An inner binder of the same index shadows the outer."""
+    """An integer from 1 to `size`. An inner binder of the same index shadows the outer."""
 
     is_symbol = True
     name: str

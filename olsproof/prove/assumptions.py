@@ -110,6 +110,7 @@ class Assumptions(Part):
             yield (EQUATION, 0), partial(self._equation, product_, relation.guards)
             return
         depth = -max(map(len, found.conditionings), default=0)
+        stage: tuple[int, ...]
         if found.moments:
             stage = (MOMENT, depth, sign is not Sign.EQ, not relation.guards)
         else:

@@ -14,7 +14,7 @@ from olsproof.language.shapes import ONE, Shape, Size
 from olsproof.prove.citations import Rule
 from olsproof.prove.field import Kind, Sources
 from olsproof.prove.memory import Part, remembered
-from olsproof.prove.words import Form, Matrix
+from olsproof.prove.words import Form, Matrix, Terms
 from olsproof.prove.work import Stuck
 
 if TYPE_CHECKING:
@@ -57,7 +57,7 @@ class Blocks(Part):
         ]
         for left in letters:
             for right in letters:
-                value = {(): self.field.one} if left is right else {}
+                value: Terms = {(): self.field.one} if left is right else {}
                 algebra.rules.setdefault(left.T, {})[left.T, right] = value
         return [algebra.matrix((letter,)) for letter in letters]
 

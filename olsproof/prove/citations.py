@@ -91,8 +91,8 @@ class Theorem(Citation):
     )
     NORMAL_REGRESSION = (
         "conditional normals",
-        r"If $u$ and $v$ are jointly normal and $K = Cov(u, v) Var(v)^{-1}$, then given $v$, $u$ is "
-        r"normal with mean $E[u] + K (v - E[v])$ and variance $Var(u) - K Cov(v, u)$.",
+        r"If $u$ and $v$ are jointly normal and $K = Cov(u, v) Var(v)^{-1}$, then given $v$, "
+        r"$u$ is normal with mean $E[u] + K (v - E[v])$ and variance $Var(u) - K Cov(v, u)$.",
     )
     COCHRAN = (
         "Cochran's theorem",

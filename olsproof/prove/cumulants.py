@@ -73,10 +73,10 @@ class Cumulants(Part):
         shape = Shape(shape_of(left).rows, shape_of(right).rows)
         if self._are_apart([left, right], given):
             return Matrix(shape, {})
-        if left.sources == right.sources and is_declared(right):
-            if (variance := self._common_variance(left, given)) is not None:
-                common = self.theory.normal.scalar(variance) if left is right else self.field.zero
-                return self.theory.algebra.lift(common, shape)
+        alike = left.sources == right.sources and is_declared(right)
+        if alike and (variance := self._common_variance(left, given)) is not None:
+            common = self.theory.normal.scalar(variance) if left is right else self.field.zero
+            return self.theory.algebra.lift(common, shape)
         if not (shape_of(left).is_column and shape_of(right).is_column):
             raise Stuck("a covariance with a random matrix")
         algebra, level = self.theory.algebra, self._level([left, right], given)

@@ -132,9 +132,9 @@ class Definiteness(Part):
         matrix, identity = algebra.matrix((letter,)), algebra.identity(letter.shape.rows)
         if letter.form is Form.INVERSE:
             payload = theory.equations.refresh(letter.payload)
-            if payload.single and payload.single[0] and payload.single[1].is_one:
-                if root := self.root_of(payload.single[0]):
-                    return Root(algebra.multiply(root.factor, matrix), root.metric)
+            word, scale = payload.single or ((), self.field.zero)
+            if word and scale.is_one and (root := self.root_of(word)):
+                return Root(algebra.multiply(root.factor, matrix), root.metric)
             return Root(matrix, payload) if self.is_semidefinite(payload) else None
         if letter.form is Form.ROOT:
             return Root(identity, matrix)

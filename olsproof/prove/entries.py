@@ -108,7 +108,7 @@ class Entries(Part):
         return self.theory.algebra.inner(self.basis(index), column)
 
     def general(self, matrix: Matrix) -> list[Scalar]:
-        """Scalars that stand for all entries: one of each block, at indices that nothing else has."""
+        """Scalars that stand for all entries: one of each block, at spare indices."""
         algebra, found = self.theory.algebra, []
         for cell in self.theory.blocks.cells(matrix):
             taken: set[Index] = set()
@@ -167,11 +167,12 @@ class Entries(Part):
             return [(transposed(other), c) for other, c in step]
         for at in range(len(word) - 1):
             left, right = word[at : at + 2]
-            if left.form is right.form is Form.DIAGONAL and heft(left.payload) > heft(
-                right.payload
+            if (
+                left.form is right.form is Form.DIAGONAL
+                and heft(left.payload) > heft(right.payload)
+                and self._is_interior(word, at)
             ):
-                if self._is_interior(word, at):
-                    return [((*word[:at], right, left, *word[at + 2 :]), self.field.one)]
+                return [((*word[:at], right, left, *word[at + 2 :]), self.field.one)]
         return self._cancel(word)
 
     def _is_interior(self, word: Word, at: int) -> bool:

@@ -117,9 +117,9 @@ class Equations(Part):
         self.learn(Matrix(zero.shape.transposed, flipped), transposed(left))
         if list(right) == [()] and self.theory.signs.is_nonzero(right[()]):
             self._one_sided_inverse(left, right[()])
-        if len(left) == 1 and left[0].flipped and list(right) == [(left[0].T,)]:
-            if right[left[0].T,].is_one:
-                left[0].T.T = left[0].T
+        mirror = transposed(left)
+        if len(left) == 1 and left[0].flipped and list(right) == [mirror] and right[mirror].is_one:
+            left[0].T.T = left[0].T  # a symmetric letter is its own transpose
 
     def _cancel_left(self, zero: Matrix) -> None:
         """From A' A M = 0 follows A M = 0, and if A has full column rank, M = 0."""

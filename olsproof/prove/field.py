@@ -30,7 +30,7 @@ class Scalar:
     `mask` has a bit for each atom that may occur in it.
     """
 
-    __slots__ = ("bottom", "mask", "top")
+    __slots__ = ("_key", "bottom", "mask", "top")
 
     def __init__(self, top: Polynomial, bottom: Polynomial | None, mask: int) -> None:
         self.top = top
@@ -127,7 +127,13 @@ class Scalar:
 
     @property
     def key(self) -> str:
-        return str(self.top) if self.bottom is None else f"({self.top})/({self.bottom})"
+        try:
+            return self._key
+        except AttributeError:
+            self._key: str = (
+                str(self.top) if self.bottom is None else f"({self.top})/({self.bottom})"
+            )
+            return self._key
 
     def terms(self) -> list[Scalar]:
         """The terms of a polynomial."""

@@ -42,6 +42,10 @@ class Inequalities(Part):
                 yield from self._inner_products(polynomial, less)
             return
         small = len(polynomial.top) <= 8
+        if effort.deep:
+            yield from self._tangents(
+                polynomial, atoms, effort._replace(depth=min(effort.depth, 3))
+            )
         if small or not effort.deep:
             yield from self._minus_bounds(polynomial, atoms, less._replace(deep=False))
         if not effort.deep:
@@ -50,7 +54,6 @@ class Inequalities(Part):
         for atom in atoms:
             if atom.kind is Kind.ROOT and atom.payload[1] == 2:
                 yield self._squared(polynomial, atom, less)
-        yield from self._tangents(polynomial, atoms, effort._replace(depth=min(effort.depth, 3)))
         yield from self._inner_products(polynomial, less)
         yield from self._exponentials(polynomial, atoms, less)
         if small:
@@ -73,6 +76,8 @@ class Inequalities(Part):
         mask = sum(atom.bit for atom in atoms)
         sizes = [(a.value - field.one, NONNEGATIVE) for a in atoms if a.kind is Kind.SIZE]
         for bound, known in [*signs.bounds, *sizes]:
+            if not self._may_help(bound, polynomial, mask):
+                continue
             for atom in field.atoms_of(bound, mask):
                 *lower, lead = field.coefficients(bound, atom)
                 if lead.rational is None and (len(lead.top) > 1 or not signs.is_nonzero(lead)):
@@ -85,6 +90,21 @@ class Inequalities(Part):
                 multiple = times(signs.sign((polynomial - rest) / bound, effort), known)
                 if is_one_sided(multiple):
                     yield plus(multiple, signs.sign(rest, effort))
+
+    def _may_help(self, bound: Scalar, polynomial: Scalar, mask: int) -> bool:
+        field = self.field
+        if not bound.mask & mask:
+            return False
+        atoms = field.atoms_of(bound)
+        if any(atom.kind is not Kind.SIZE for atom in atoms):
+            return len(atoms) <= 2 or 2 * len(field.atoms_of(bound, mask)) > len(atoms)
+        # A bound on sizes matters only where terms that differ in them alone have opposite signs.
+        others = [atom.number for atom in field.atoms_of(polynomial) if atom.kind is not Kind.SIZE]
+        seen: dict[tuple[int, ...], bool] = {}
+        return any(
+            seen.setdefault(tuple(powers[k] for k in others), c > 0) != (c > 0)
+            for powers, c in polynomial.top.terms()
+        )
 
     def _by_coefficients(self, polynomial: Scalar, effort: Effort) -> int:
         """As a polynomial in the atoms whose signs are known."""
@@ -187,16 +207,19 @@ class Inequalities(Part):
         if not groups or any(len(monomial) > 1 for monomial, _ in groups):
             return
         moduli = {m[0]: self.theory.functions.modulus(m[0].payload) for m, _ in groups}
-        scales = {scale.key: scale for _, c in groups for scale in (c, -c)}
-        for scale in scales.values():
+        options = []
+        for scale in {scale.key: scale for _, c in groups for scale in (c, -c)}.values():
             powers = [(monomial[0], (c / scale).rational) for monomial, c in groups]
-            argument, logarithm = field.one, field.zero
-            for atom, power in powers:
-                if power is None:
-                    return
-                argument *= self.theory.functions.power(moduli[atom], power)
-                logarithm += atom.value * field.number(power)
-            yield self._beyond_tangent(polynomial, -scale, argument - field.one - logarithm, effort)
+            whole = [(atom, int(k)) for atom, k in powers if k is not None and k.denominator == 1]
+            if len(whole) == len(powers):
+                argument, logarithm = field.one, field.zero
+                for atom, power in whole:
+                    argument *= moduli[atom] ** power
+                    logarithm += atom.value * field.number(power)
+                options.append((-scale, argument - field.one - logarithm))
+        options.sort(key=lambda option: len((polynomial - option[0] * option[1]).top))
+        for weight, gap in options:
+            yield self._beyond_tangent(polynomial, weight, gap, effort)
 
     def _beyond_tangent(self, whole: Scalar, weight: Scalar, gap: Scalar, effort: Effort) -> int:
         signs = self.theory.signs

@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import lru_cache, partial
 from itertools import combinations
 from typing import TypeVar, cast
 
@@ -88,8 +89,8 @@ def _prove_case(goal: Relation, assumptions: Assumed) -> set[Citation] | None:
         return theory.cited | theory.standing if excluded or holds(theory, claim) else None
 
     # The tower rule goes through one conditioning at a time, and may hide a plain moment.
-    towers = merged([[premises.conditionings, ()], [(level,) for level in premises.conditionings]])
-    for conditionings in towers:
+    towers = [premises.conditionings, (), *((level,) for level in premises.conditionings)]
+    for conditionings in dict.fromkeys(towers):
         if cited := _within(premises._replace(conditionings=conditionings), attempt):
             return cited
     if iid:
@@ -117,11 +118,11 @@ def _premises(node: Node, assumptions: Assumed, granted: tuple[Condition, ...] =
 def _within(premises: Premises, attempt: Callable[[Theory], T | None]) -> T | None:
     """Try in the theory that earlier steps left, and if that fails, in a new one."""
     for capacity in (0, *CAPACITIES):
-        theory = _theories.pop(premises, None)
-        if theory is None and not capacity:
+        earlier = _theories.pop(premises, None)
+        if earlier is None and not capacity:
             continue
         try:
-            theory = theory or Theory(premises, capacity)
+            theory = earlier or Theory(premises, capacity)
             theory.work, theory.cited = 0, {Rule.ALGEBRA}
             result = attempt(theory)
         except Crowded:
@@ -151,7 +152,7 @@ def _is_guaranteed(condition: Condition, assumptions: Assumed) -> bool:
 
 
 def open_conditions(goal: Relation, assumptions: Assumed) -> tuple[Condition, ...]:
-    """What the step and the assumptions that bear on it write, but the statements don't guarantee."""
+    """Those of the step and of its assumptions that the statements don't guarantee."""
     relevant = bearing_on(goal, assumptions)
     plain = tuple(assumption for assumption in relevant if not conditions(assumption))
     assumed = [c for a in relevant for c in assumed_conditions(a) if not _is_guaranteed(c, plain)]
@@ -186,9 +187,11 @@ def impossible_condition(goal: Relation, assumptions: Assumed) -> Condition | No
         # A condition at a free index holds there alone, so it can't be granted to another.
         earlier = tuple(c for c in written[:number] if set(c.node.indices) <= set(c.every))
         premises = _premises(goal, relevant, earlier)
-        try:
-            if _within(premises, lambda theory, c=condition: theory.existence.is_impossible(c)):  # type: ignore[misc]
+        with suppress(OutOfWork):
+            if _within(premises, partial(_is_impossible, condition)):
                 return condition
-        except OutOfWork:
-            return None
     return None
+
+
+def _is_impossible(condition: Condition, theory: Theory) -> bool:
+    return theory.existence.is_impossible(condition)

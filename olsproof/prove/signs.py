@@ -60,7 +60,7 @@ GLANCE = Effort(0)
 QUICK = Effort(3, strict=True)
 DEEP = Effort(4, deep=True)
 
-MODEST, EARNEST = 30, 500  # how many polynomials one search may examine
+MODEST, EARNEST = 30, 300  # how many polynomials one search may examine
 
 
 class Signs(Part):
@@ -172,8 +172,8 @@ class Signs(Part):
             return self._found[key][0]
         if self._is_spent() or self._swings(polynomial):
             return signs
-        cost = 1 + len(polynomial.top) // 16
-        theory.spend(20 * cost)
+        cost = 1 + len(polynomial.top) // 8
+        theory.spend(40 * cost)
         self._steps = self._steps and self._steps - cost
         with theory.citing() as cited:
             for found in theory.inequalities.search(polynomial, effort):

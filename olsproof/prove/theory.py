@@ -101,7 +101,7 @@ class Theory:
             raise OutOfWork
 
     def forget(self) -> None:
-        """Something new is known, so old normal forms, though still true, may no longer be normal."""
+        """After something new is known, old normal forms are still true, but not normal."""
         self.memory.clear()
         self.algebra.forget()
         self.signs.forget()

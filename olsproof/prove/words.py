@@ -9,6 +9,7 @@ from __future__ import annotations
 from collections.abc import Hashable, Iterable
 from enum import Enum, auto
 from functools import reduce
+from itertools import pairwise
 from operator import or_
 from typing import Any
 
@@ -112,7 +113,7 @@ def square_segments(word: Word) -> list[Word]:
     """A square word, cut wherever it passes through its own size."""
     size = word[0].shape.rows
     cuts = [0, *(at + 1 for at, letter in enumerate(word) if letter.shape.columns == size)]
-    return [word[start:end] for start, end in zip(cuts, cuts[1:], strict=False)]
+    return [word[start:end] for start, end in pairwise(cuts)]
 
 
 def rotations(word: Word) -> list[Word]:

@@ -121,9 +121,8 @@ class Written(Part):
                     not weight.fault
                     and weight.shape.is_square
                     and weight.shape.rows == column.shape.rows
-                ):
-                    if theory.definiteness.is_semidefinite(theory.normal.matrix(weight)):
-                        return [Times(weight, column)]
+                ) and theory.definiteness.is_semidefinite(theory.normal.matrix(weight)):
+                    return [Times(weight, column)]
         return []
 
     def _of_mean(self, term: Node) -> int:
