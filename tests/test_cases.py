@@ -14,12 +14,16 @@ ALLOWED = {
 }
 
 
-def each(*labels):
-    chosen = [pytest.param(claim, id=claim.name) for claim in claims() if claim.label in labels]
-    return pytest.mark.parametrize("claim", chosen)
+def each(chosen):
+    return pytest.mark.parametrize("claim", [pytest.param(c, id=c.name) for c in chosen])
 
 
-@each(*ALLOWED)
+def is_false(claim):
+    """Elsewhere, `unproved` also marks claims that follow from contradictory statements."""
+    return claim.label == "false" or (claim.label == "unproved" and "soundness-" in claim.name)
+
+
+@each(claims())
 def test_verdict(claim):
     (report,) = olsproof.check(claim.read(), advise=False).files
     verdicts = {str(result.verdict) for result in report.results}
@@ -28,7 +32,7 @@ def test_verdict(claim):
     assert claim.label == "unproved" or (verdicts and not report.derivation.errors)
 
 
-@each("false")
+@each(filter(is_false, claims()))
 def test_the_prover_alone_proves_no_false_claim(claim):
     steps = claim.read().steps
     assert not all(is_proved(step.relation, premises(step)) for step in steps), claim.latex
