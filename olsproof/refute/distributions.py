@@ -81,9 +81,15 @@ def _drawn(instance: Instance, layer: Layer) -> Outcomes:
         distinct = alone or (turn < 2 and draws.generic)
         return f"/{turn if distinct else draws.pick(f'{variable.name} {turn}', 3)}"
 
+    # Bernstein's example: the parity of two fair coins is independent of each, but not of both.
+    parity = (
+        layer.detached and not draws.generic and draws.seed % 6 == 5 and len(instance.outcomes) == 4
+    )
+    shares = [1] if parity else shares
     for place, (weight, point) in enumerate(Point(instance).outcomes):
         for split, share in enumerate(shares):
             turn = split if layer.detached else place * splits + split
+            turn = place.bit_count() % 2 if parity else turn
             solver = Solver(instance, point.moved, partial(occasion, turn))
             values = solver.satisfy(layer.variables, layer.pointwise)
             if values is None:
@@ -203,9 +209,10 @@ class _Moments:
         """Uncorrelated noise with these variances, put through the columns."""
         cells, staged = list(means), []
         shape = self.draws.shape
+        users: dict[Noise, list[Variable]] = {}
         for column, variance in zip(columns, variances, strict=True):
             owner = self.owners[column.index(UNIT)]
-            step = fmpq(1 + self.draws.pick(f"{owner.name}/step {copy}", 3))
+            step = fmpq(abs(self.draws.integers(f"{owner.name}/step {copy}", 1)[0]) or 1)
             if owner in self.plan.normal or shape == "normal":
                 points = []
             elif owner in self.plan.separate or shape != "staged":
@@ -215,10 +222,12 @@ class _Moments:
                 continue
             # Outcomes exclude one another, so they may share noise; then equal laws look equal.
             key = column.index(UNIT), variance, *points
-            noise = self.noise.setdefault(key, Noise(variance, points))
-            cells = [
-                cell + noise.alone * weight for cell, weight in zip(cells, column, strict=True)
-            ]
+            noise = self._borrowed(owner, variance, users) or self.noise.setdefault(
+                key, Noise(variance, points)
+            )
+            users.setdefault(noise, []).append(owner)
+            part = noise.alone * power(variance / noise.variance, HALF)
+            cells = [cell + part * weight for cell, weight in zip(cells, column, strict=True)]
         # Each stage either goes on or stops: uncorrelated but dependent, in few outcomes.
         law, reach = [], UNIT
         for column, variance, step in staged:
@@ -226,6 +235,18 @@ class _Moments:
             law.append((reach * stop, [c + value * w for c, w in zip(cells, column, strict=True)]))
             reach, cells = reach * go, [c + step * w for c, w in zip(cells, column, strict=True)]
         return [*law, (reach, cells)]
+
+    def _borrowed(
+        self, owner: Variable, variance: fmpq, users: dict[Noise, list[Variable]]
+    ) -> Noise | None:
+        """At times, the noise of another variable: two samples need not be independent."""
+        way = 0 if self.draws.generic else self.draws.pick(self.label + "/borrow", 3)
+        spare = [
+            noise
+            for noise, owners in users.items()
+            if owner not in owners and isinstance(power(variance / noise.variance, HALF), fmpq)
+        ]
+        return spare[1 - way] if way and spare and owner in self.plan.separate else None
 
 
 def _only(equation: Scalar, unknowns: list[Symbol]) -> bool:
@@ -241,6 +262,5 @@ def _points(variance: fmpq, step: fmpq, shape: str) -> list[tuple[fmpq, fmpq]]:
         return [(p, x) for p, x in ((tail, reach), (tail, -reach), (1 - 2 * tail, ZERO)) if p]
     if shape == "three-point":  # two points obey an identity between skewness and kurtosis
         return [(HALF, ZERO), *((p / 2, x) for p, x in _points(2 * variance, step, "skewed"))]
-    step += step * step == variance and shape == "staged"
     whole = step * step + variance
     return [(variance / whole, step), (step * step / whole, -variance / step)]

@@ -100,8 +100,11 @@ def shrink(draws: Draws, fails: Callable[[Draws], bool], budget: int) -> None:
         return accepted
 
     places = [(label, place) for label in tape for place in range(len(tape[label]))]
+    # Most of what is drawn for a law is overruled by the assumed moments, so that comes last.
     with suppress(_Spent):
-        for label, place in sorted(places, key=lambda spot: -abs(tape[spot[0]][spot[1]])):
+        for label, place in sorted(
+            places, key=lambda spot: ("/law" in spot[0], -abs(tape[spot[0]][spot[1]]))
+        ):
             value = tape[label][place]
             side = -1 if value < 0 and not accepts(label, place, 1, -value) else 1
             if abs(value) > 1:

@@ -133,11 +133,17 @@ def _over_chi_squared(ratio: Ratio, law: Law, parameters: Sequence[Value], name:
     if found.truth < Truth.LIKELY:
         return Finding(found.truth, f"The tails of ${name}$ are not the law's.", found.compared)
     # With the same independent divisor, the law of the ratio fixes that of its numerator.
-    note = f"${name}$ has the law's divisor, but a numerator of another scale or law."
+    note = "Scaled so that its divisor is the law's, the ratio has another numerator than the law."
     if isinstance(law, FisherF) and ratio.exponent == -1:
-        return Finding(is_chi_squared(ratio.top, size / parameters[0], parameters[0]), note)
+        truth = is_chi_squared(ratio.top, size / parameters[0], parameters[0])
+        found = _against(
+            r"E[\text{the numerator}]", expectation([(UNIT, ratio.top / size)]), "mean", UNIT
+        )
+        return Finding(truth, note, found.compared if found.truth is Truth.FALSE else ())
     if isinstance(law, StudentT) and ratio.exponent == -HALF and is_normal(ratio.top):
-        return Finding(_two_moments([(UNIT, ratio.top)], (ZERO, size), name).truth, note)
+        top = ratio.top * power(size, -HALF)
+        found = _two_moments([(UNIT, top)], (ZERO, UNIT), r"\text{the numerator}")
+        return Finding(found.truth, note, found.compared)
     return Finding(Truth.UNKNOWN)
 
 

@@ -27,8 +27,8 @@ from olsproof.refute.sizes import Sizes, equal_pairs, is_size
 
 _MOST_UNKNOWN = 24  # instances on which the goal has no value
 _MOST_MISSES = 3  # failures to build an instance at the same sizes, or for the same wish
-_MOST_EFFORT = 240  # attempts to build instances, in one run
-_SHRINKS = 12  # instances built while shrinking
+_MOST_EFFORT = 280  # attempts to build instances, in one run
+_SHRINKS = 14  # instances built while shrinking
 _NO_INSTANCE = "no instance was found that satisfies the statements"
 _SHAPES = ("staged", "three-point", "normal", "skewed", "symmetric")
 
@@ -129,6 +129,11 @@ class _Search:
 
     def extreme(self) -> Iterator[Trial]:
         sizer, usual = self.scope.sizer, self._usual()
+        if not sizer.variables:  # a few numbers: try most patterns of signs and zeros
+            yield from (
+                Trial((), Theme(seed, spread=1 + seed // 200, generic=False))
+                for seed in range(100, 240)
+            )
         for wish in _wishes(self.goal):
             yield from (Trial(s, t, wish) for s in usual[:3] for t in (_TINY[0], _TINY[1]))
         yield from (Trial(sizes, theme) for sizes in sizer.generic[:1] for theme in _KINDER)

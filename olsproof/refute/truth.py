@@ -15,13 +15,13 @@ from olsproof.language.indexed import Delta
 from olsproof.language.latex import latex
 from olsproof.language.nodes import Node, Zeros
 from olsproof.language.probability import Conditional, Law, Sampling, TwoMoments
-from olsproof.language.relations import LAWS, Relation, Sign
+from olsproof.language.relations import LAWS, LOEWNER, Relation, Sign
 from olsproof.refute import descent, optima
 from olsproof.refute.comparison import Finding, Truth, compare, weakest
 from olsproof.refute.evaluation import Indices, Point
 from olsproof.refute.independence import independence
 from olsproof.refute.laws import has_law
-from olsproof.refute.matrices import entries
+from olsproof.refute.matrices import Value, entries, subtract, transpose
 from olsproof.refute.moments import Event, events, expectation
 from olsproof.refute.polynomials import Noise, symbols_in
 from olsproof.refute.scalars import ZERO, Undefined, Unknown, power
@@ -127,8 +127,19 @@ def pointwise(relation: Relation, point: Point, at: Indices) -> Finding:
     truth = point.compare(relation, at)
     if truth is Truth.FALSE:
         sides = tuple((side, point.value(side, at)) for side in (relation.lhs, relation.rhs))
-        return Finding(truth, compared=sides, point=point)
+        return Finding(truth, _loewner_note(relation.sign, *(v for _, v in sides)), sides, point)
     return Finding(truth, "the two sides are too close to tell apart")
+
+
+def _loewner_note(sign: Sign, left: Value, right: Value) -> str:
+    if sign not in LOEWNER:
+        return ""
+    gap = subtract(left, right)
+    if compare(Sign.EQ, gap, transpose(gap)) is Truth.FALSE:
+        return "The difference of the sides is not symmetric."
+    if compare(_WEAKER.get(sign, sign), left, right) is Truth.FALSE:
+        return "The difference of the sides has an eigenvalue of the wrong sign."
+    return "The difference of the sides is not definite."
 
 
 def _under_noise(relation: Relation, root: Point, at: Indices, assumed: bool) -> Finding:
