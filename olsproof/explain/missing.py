@@ -23,7 +23,7 @@ from olsproof.language.nodes import (
 from olsproof.language.relations import LAWS, Relation, Sign
 from olsproof.language.shapes import SCALAR, Shape
 from olsproof.language.substitution import fresh_variable
-from olsproof.refute.search import screen
+from olsproof.refute.search import screen, spot_check
 
 MAX_TRIED = 12
 
@@ -42,7 +42,11 @@ def missing_assumption(
     for name, relation in islice(standard, MAX_TRIED):
         if relation.fault or (relation.sign, relation.lhs) == (goal.sign, goal.lhs):
             continue
-        if not screen(relation, assumptions, deep) and provable(goal, (*assumptions, relation)):
+        more = (*assumptions, relation)
+        if screen(relation, assumptions, deep) or not provable(goal, more):
+            continue
+        # A contradiction would prove anything. A falsehood is refuted only if there is none.
+        if spot_check(Relation(Sign.NE, relation.lhs, relation.lhs), more).counterexample:
             return f"it is proved if you assume {name}: ${latex(relation)}$"
     return None
 

@@ -12,10 +12,11 @@ from olsproof.checker import check_step, proves
 from olsproof.explain.notation import Notation
 from olsproof.explain.places import Stock
 from olsproof.explain.variants import LEFT, Variant, is_trivial, last_resorts, variants
-from olsproof.language.algebra import Times
+from olsproof.language.algebra import Plus, Times
+from olsproof.language.conditions import conditions
 from olsproof.language.derivation import Side, Step
 from olsproof.language.latex import latex
-from olsproof.language.nodes import Node, Zeros
+from olsproof.language.nodes import Node, Number, Zeros
 from olsproof.language.relations import LOEWNER, ORDERS, Relation, Sign
 from olsproof.read.formulas.vocabulary import SIMPLE
 from olsproof.read.source import Token
@@ -24,7 +25,7 @@ from olsproof.refute.search import screen
 from olsproof.verdicts import Repair, Verdict
 
 MAX_SCREENS = 500
-MAX_PROOFS = 3
+MAX_PROOFS = 4
 _TOKEN = re.compile(r"\\[A-Za-z]+|.", re.DOTALL)
 
 
@@ -42,20 +43,36 @@ def mend(step: Step, goal: Relation, names: Sequence[Node], sides: Sequence[int]
     """The likeliest repair that changes one of `sides`. It may bring in any of the `names`."""
     assumptions = granted(step)
     edits = islice(variants(goal, Stock(goal, names, step), sides), MAX_SCREENS)
-    # Where even the wrong step holds on the first instance, that instance tells nothing apart.
-    deep = not goal.fault and screen(goal, assumptions)
+    candidates = chain(edits, last_resorts(goal, assumptions))
     screened = (
         variant
-        for variant in chain(edits, last_resorts(goal, assumptions))
-        if _plausible(variant.relation, assumptions, deep)
-        and not is_trivial(variant.relation, goal)
+        for variant in candidates
+        if screen(variant.relation, assumptions) and not is_trivial(variant.relation, goal)
     )
-    for variant in islice(_empty_last(screened, assumptions, len(sides) > 1), MAX_PROOFS):
-        if proves(variant.relation, assumptions):
+    failures = 0
+    for variant in _empty_last(screened, assumptions, len(sides) > 1):
+        relation = variant.relation
+        # After a failure, the first instance may be too special to tell variants apart.
+        if not _plausible(relation, assumptions, deep=failures > 0):
+            continue
+        if not _is_vacuous(relation, goal, assumptions) and proves(relation, assumptions):
             for mended in _spellings(step, goal, variant):
                 if holds(step, mended.relation) and not is_trivial(mended.relation, goal):
                     return mended
+        failures += 1
+        if failures == MAX_PROOFS:
+            break
     return None
+
+
+def _is_vacuous(edited: Relation, goal: Relation, assumptions: tuple[Relation, ...]) -> bool:
+    """Whether the edit exists only where the step was right already, as `P^{-1}` of a projection."""
+    if goal.fault or goal.sign is not Sign.EQ or edited.lhs.shape != goal.lhs.shape:
+        return False
+    if all(condition in conditions(goal) for condition in conditions(edited)):
+        return False
+    nothing = Times(Number(0), Plus(edited.lhs, edited.rhs))  # but it brings its conditions
+    return provable(goal.func(goal.lhs, Plus(goal.rhs, nothing), *goal.guards), assumptions)
 
 
 def _empty_last(

@@ -127,3 +127,14 @@ def test_a_bare_zero_takes_the_shape_of_the_repaired_side():
     into, out = results(MATRICES, r"X'(y - X\hat\beta) &= X'y - X X \hat\beta", "&= 0")
     assert (into.repair.text, out.echoes) == (r"X'y - X' X \hat\beta", into.step)
     assert out.suggestion == r"X'y - X' X \hat\beta = 0"
+
+
+def test_an_assumption_that_contradicts_the_others_is_not_named():
+    given = MOMENTS + "assume v > 0\nassume E[w] = 0\nassume E[v w] = 0"
+    (result,) = results(given, r"E[w \mid v] = 0")
+    assert not any("E[v] = 0" in hint for hint in result.hints)
+
+
+def test_a_repair_may_not_exist_only_where_the_step_was_right():
+    (result,) = results(MATRICES + "assume A A = A", r"\|Ab\|^2 = b'Ab")
+    assert "{-1}" not in (result.suggestion or "")
