@@ -66,7 +66,7 @@ def mend(step: Step, goal: Relation, names: Sequence[Node], sides: Sequence[int]
 
 
 def _is_vacuous(edited: Relation, goal: Relation, assumptions: tuple[Relation, ...]) -> bool:
-    """Whether the edit exists only where the step was right already, as `P^{-1}` of a projection."""
+    """Whether the edit exists only where the step was right, as `P^{-1}` of a projection."""
     if goal.fault or goal.sign is not Sign.EQ or edited.lhs.shape != goal.lhs.shape:
         return False
     if all(condition in conditions(goal) for condition in conditions(edited)):

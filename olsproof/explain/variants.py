@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from itertools import combinations, islice
 from typing import NamedTuple
 
-from olsproof.explain.places import Path, Place, Stock, is_symbol, places, put, with_sides
+from olsproof.explain.places import Path, Place, Stock, is_symbol, is_zero, places, put, with_sides
 from olsproof.explain.remainders import with_remainder
 from olsproof.explain.slips import SLIPS, Slip
 from olsproof.language import algebra as al
@@ -196,11 +196,12 @@ def _idle_parts(relation: Relation) -> int:
 def _is_idle(node: Node) -> bool:
     match node:
         case al.Plus():
-            return any(isinstance(t, al.Negative) and t.operand in node.args for t in node.args)
+            cancels = (isinstance(t, al.Negative) and t.operand in node.args for t in node.args)
+            return any(cancels) or any(map(is_zero, node.args))
         case al.Quotient():
-            return node.numerator is node.divisor
+            return node.numerator is node.divisor or is_zero(node.numerator)
         case al.Times():
-            return any(al.as_rational(factor) == 0 for factor in node.args)
+            return any(map(is_zero, node.args))
         case al.Transpose():
             return isinstance(node.operand, al.Transpose)
         case Moment():
