@@ -3,6 +3,7 @@
 import asyncio
 import sys
 from collections import defaultdict
+from contextlib import contextmanager
 
 import pytest
 from click.testing import CliRunner
@@ -64,8 +65,8 @@ class Editor:
         return self.wait(self.client.text_document_code_action_async, params)
 
 
-@pytest.fixture(scope="module")
-def editor():
+@contextmanager
+def connected():
     with asyncio.Runner() as runner:
         editor = Editor(runner)
         client = editor.client
@@ -76,6 +77,12 @@ def editor():
         editor.wait(client.shutdown_async, None)
         client.exit(None)
         editor.wait(client.stop)
+
+
+@pytest.fixture(scope="module")
+def editor():
+    with connected() as editor:
+        yield editor
 
 
 @pytest.fixture
