@@ -55,8 +55,8 @@ def _stands_for_symbol(place: Place) -> bool:
 def bar(place: Place, stock: Stock) -> Nodes:
     node = place.node
     if isinstance(node, Entry) and node.base.shape.is_column:
-        yield Mean(node.base)
         yield from (mean for mean in stock.written if isinstance(mean, Mean))
+        yield Mean(node.base)
     elif isinstance(node, Mean):
         like = [s for s in stock.columns if s.shape == node.operand.shape]
         indices = [index for index in place.indices if index.size == node.operand.shape.rows]
