@@ -42,7 +42,7 @@ def usage(bench: Bench) -> Iterator[Row]:
 def cases(bench: Bench) -> Iterator[Row]:
     for number, text in enumerate(documents.cases()):
         bench.write(f"cases/{number:03}.md", text)
-    result, _ = bench.against_sympy([OLSPROOF, "check", "-j", "1", "cases"], statuses=(1,))
+    result, _ = bench.against_sympy([OLSPROOF, "check", "-j", "1", "cases"], statuses=(0, 1))
     yield Row("the labelled cases in one process, with repairs", result, "40", "20")
 
 
