@@ -24,6 +24,7 @@ from olsproof.refute.scalars import HALF, UNIT, ZERO, Scalar, Unknown, integer, 
 Square = list[list[fmpq]]
 
 _MOST_COORDINATES = 110
+_MOST_SPREADS = 1500  # unknown covariances, in the outcomes after the first
 
 
 def with_distribution(instance: Instance, plan: Plan) -> Instance:
@@ -125,7 +126,10 @@ class _Moments:
         self.noise: dict[object, Noise] = {}
         self.copies = 1 if self.layer.detached else len(self.instance.outcomes)
         self.places = [(i, j) for i in range(len(self.owners)) for j in range(i + 1)]
-        if len(self.owners) > _MOST_COORDINATES or self.copies * len(self.places) > 6200:
+        if (
+            len(self.owners) > _MOST_COORDINATES
+            or (self.copies - 1) * len(self.places) > _MOST_SPREADS
+        ):
             raise Unknown("there are too many random entries")
 
     def _values(self, cells: Sequence[Scalar]) -> Values:
@@ -161,13 +165,12 @@ class _Moments:
                     equations += residuals(equation, point)
         first = System([e for e in equations if _only(e, centres)], centres)
         for means, variances in self._candidates(equations, first, centres, spreads):
-            factors = [matrices.ldl(variance) for variance in variances]
-            if all(factors):
-                shapes = (
-                    self._shaped(means[k * size : (k + 1) * size], *factor, copy=k)
-                    for k, factor in enumerate(filter(None, factors))
-                )
-                return self._joined(list(shapes))
+            laws_found = [
+                self._law(means[k * size : (k + 1) * size], variance, k)
+                for k, variance in enumerate(variances)
+            ]
+            if all(laws_found):
+                return self._joined(laws_found)
         raise Unknown("no distribution was found with the assumed moments")
 
     def _candidates(
@@ -202,6 +205,29 @@ class _Moments:
         for (i, j), cell in zip(self.places, cells, strict=False):
             square[i][j] = square[j][i] = cell
         return square
+
+    def _law(
+        self, means: list[Scalar], variance: Square, copy: int
+    ) -> list[tuple[fmpq, list[Scalar]]]:
+        """One with these two moments, or none if the variance is not semidefinite."""
+        factors = [matrices.ldl(part) for part in self._mixture(variance)]
+        return [
+            (weight / len(factors), cells)
+            for factor in filter(None, factors if all(factors) else [])
+            for weight, cells in self._shaped(means, *factor, copy)
+        ]
+
+    def _mixture(self, variance: Square) -> list[Square]:
+        """At times two variances, one covariance up and down: normal margins, but no joint law."""
+        normal = [k for k, owner in enumerate(self.owners) if owner in self.plan.normal]
+        wanted = not self.draws.generic and self.draws.pick(self.label + "/mixture", 2)
+        if not (wanted and self.plan.margins and len(normal) > 1):
+            return [variance]
+        i, j = normal[0], normal[-1]
+        parts = [[list(row) for row in variance] for _ in range(2)]
+        for part, side in zip(parts, (HALF, -HALF), strict=True):
+            part[i][j] = part[j][i] = variance[i][j] + side * min(variance[i][i], variance[j][j])
+        return parts
 
     def _shaped(
         self, means: list[Scalar], columns: Square, variances: list[fmpq], copy: int

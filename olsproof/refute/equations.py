@@ -70,7 +70,9 @@ class Solver:
     def _extend(self, values: Values, variable: Variable, due: list[Relation]) -> Values | None:
         own = [relation for relation in due if variable in relation.variables]
         fallback, solvable = None, any(map(is_equation, own))
-        for count, value in enumerate(self.instance.proposals(variable, self.occasion(variable))):
+        occasion = self.occasion(variable)
+        may_vanish = occasion.endswith("1")  # in one outcome: an indicator must take both values
+        for count, value in enumerate(self.instance.proposals(variable, occasion)):
             trial = {**values, variable: value}
             if self.hold(own, trial):
                 return trial
@@ -78,7 +80,7 @@ class Solver:
             for block in blocks if solvable and count < 4 else ():
                 for solved in self.solutions(trial, block, due):
                     # 0 solves every homogeneous equation, and tests nothing.
-                    if any(cell != 0 for v in block for cell in entries(solved[v])):
+                    if may_vanish or any(c != 0 for v in block for c in entries(solved[v])):
                         return solved
                     fallback = fallback or solved
             if fallback:
@@ -141,7 +143,9 @@ class Solver:
                     slopes = [left.terms.get((scale,) * k, ZERO) for k in range(left.degree + 1)]
                     if all(isinstance(slope, fmpq) for slope in slopes):
                         roots = matrices.real_roots(fmpq_poly(slopes))
-                        turn = self.instance.draws.pick("root", len(roots) or 1)
+                        turn = self.instance.draws.pick(
+                            "root" + self.occasion(block[0]), len(roots) or 1
+                        )
                         for root in roots[turn:] + roots[:turn]:
                             yield filled([cell * root for cell in cells])
                         break

@@ -37,13 +37,17 @@ def independence(
         except (Undefined, Unknown):
             continue
         if compare(Sign.EQ, value, matrices.multiply(value, ZERO)) is Truth.FALSE:
-            shown = (n if k == 1 else f"({n})^2" for n, k in zip(names, orders, strict=True))
+            shown = (n if k == 1 else _squared(n) for n, k in zip(names, orders, strict=True))
             note = "Functions of independent quantities have covariance 0."
             if orders != (1, 1) and len(left[0]) * len(right[0]) > 1:
                 note += " Squares are taken entry by entry."
             name = rf"\operatorname{{Cov}}({', '.join(shown)})"
             return Finding(Truth.FALSE, note, ((name, value),))
     raise Unknown("independence could be neither seen nor ruled out")
+
+
+def _squared(name: str) -> str:
+    return f"{name}^2" if name.lstrip("\\").isalpha() else f"({name})^2"
 
 
 def _table(

@@ -116,6 +116,9 @@ def _ratio(number: Powers, law: Law, parameters: Sequence[Value], name: str) -> 
     if ratio.premises < Truth.LIKELY:
         if _is_bounded(ratio.top, ratio.bottom, ratio.exponent):
             return _differs(f"${name}$ is bounded, but the law is not.")
+        quadratic = isinstance(ratio.top, Polynomial) and ratio.top.degree == 2
+        if quadratic and ratio.exponent == -1 and _is_bounded(ratio.bottom, ratio.top, -UNIT):
+            return _differs(f"${name}$ is bounded away from 0, but the law is not.")
         return Finding(Truth.UNKNOWN)
     found = _over_chi_squared(ratio, law, parameters, name)
     if ratio.premises is Truth.LIKELY:

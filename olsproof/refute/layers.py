@@ -6,6 +6,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
 
+from olsproof.language.algebra import Rank
 from olsproof.language.calculus import Derivative, Optimum
 from olsproof.language.indexed import Entry, Table
 from olsproof.language.nodes import Domain, Index, Node, Variable, merged
@@ -39,6 +40,7 @@ class Plan:
     layers: list[Layer]
     normal: tuple[Variable, ...]
     separate: tuple[Variable, ...]  # with independent entries
+    margins: bool  # several normal laws are assumed, which need not make a joint one
     sampling: dict[Variable, Law]  # assumed to be chi-squared, t or F
 
 
@@ -61,8 +63,10 @@ def _moment_equations(relation: Relation) -> list[Relation]:
             Relation(Sign.EQ, Variance(operand, *given), law.variance, *relation.guards),
         ]
     parts = list(relation.walk())
-    # A first-order condition is about the fixed quantities, whatever moments it holds.
-    if relation.sign is not Sign.EQ or any(isinstance(p, Derivative | Optimum) for p in parts):
+    # A first-order condition is about the fixed quantities, and a rank is left to chance.
+    if relation.sign is not Sign.EQ or any(
+        isinstance(p, Derivative | Optimum | Rank) for p in parts
+    ):
         return []
     moments = [part for part in parts if isinstance(part, Moment) and random_in(part)]
     inside = merged(moment.sources for moment in moments)
@@ -132,10 +136,11 @@ def plan(variables: tuple[Variable, ...], relations: tuple[Relation, ...], varia
         group.sort(key=lambda v: (v not in normal, v not in separate, variables.index(v)))
         detached = any(v in marginal for v in group) or _are_apart(group, done, pairs)
         done += group
-        layers.append(
-            Layer(group, _due(moments, group, done), _due(pointwise, group, done), detached)
-        )
-    return Plan(layers, normal, separate, sampling)
+        drawn = variant and any(v in restricted and v in first and v not in shaped for v in group)
+        equations = [] if drawn else _due(moments, group, done)
+        layers.append(Layer(group, equations, _due(pointwise, group, done), detached))
+    margins = len(normal) > 1 or any(r.sign is Sign.SIM and r.indices for r in laws)
+    return Plan(layers, normal, separate, margins, sampling)
 
 
 def _subjects(side: Node) -> tuple[Variable, ...]:

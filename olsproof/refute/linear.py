@@ -1,12 +1,15 @@
 """Solve equations that are affine in their unknowns."""
 
 from collections.abc import Sequence
+from functools import cached_property
 
 from flint import fmpq, fmpq_mat
 
 from olsproof.refute import matrices
 from olsproof.refute.polynomials import Powers, Symbol, polynomial, terms_of
 from olsproof.refute.scalars import ZERO, Scalar, Unknown, total
+
+_MOST_SLOPES = 30_000
 
 
 class System:
@@ -43,6 +46,17 @@ class System:
                     slopes[i, place[column]] = slope
         return slopes
 
+    @cached_property
+    def _core(self) -> tuple[list[int], list[int], fmpq_mat]:
+        """The first independent unknowns and equations, and the inverse of their slopes."""
+        used = sorted({column for row in self.rows for column in row})
+        if len(used) * len(self.rows) > _MOST_SLOPES:
+            raise Unknown("the statements make too many equations")
+        slopes = self._slopes(self.rows, used)
+        columns = [used[k] for k in matrices.pivots(slopes)]
+        chosen = matrices.pivots(slopes.transpose())
+        return columns, chosen, self._slopes([self.rows[i] for i in chosen], columns).inv()
+
     def solution(self, start: Sequence[Scalar]) -> list[Scalar]:
         """`start`, with as few leading entries changed as will do.
 
@@ -54,17 +68,13 @@ class System:
                 [(column, slope)] = row.items()
                 values[column] = constant * (-1 / slope)
             return values
-        if self.width * len(self.rows) > 250_000:
-            raise Unknown("the statements make too many equations")
-        slopes = self._slopes(self.rows, range(self.width))
-        columns, chosen = matrices.pivots(slopes), matrices.pivots(slopes.transpose())
+        columns, chosen, inverse = self._core
         for column in columns:
             values[column] = ZERO
         misses = [
             total(slope * values[k] for k, slope in self.rows[i].items()) + self.constants[i]
             for i in chosen
         ]
-        inverse = self._slopes([self.rows[i] for i in chosen], columns).inv()
         steps = matrices.multiply(inverse, matrices.matrix(len(misses), 1, misses)).entries()
         for column, step in zip(columns, steps, strict=True):
             values[column] = -step

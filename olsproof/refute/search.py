@@ -134,6 +134,8 @@ class _Search:
                 Trial((), Theme(seed, spread=1 + seed // 200, generic=False))
                 for seed in range(100, 240)
             )
+        if all(v.shape.is_scalar for v in (*self.goal.variables, *self.scope.own.variables)):
+            yield from (Trial(sizes, theme) for sizes in sizer.huge for theme in _GENERIC)
         for wish in _wishes(self.goal):
             yield from (Trial(s, t, wish) for s in usual[:3] for t in (_TINY[0], _TINY[1]))
         yield from (Trial(sizes, theme) for sizes in sizer.generic[:1] for theme in _KINDER)

@@ -109,7 +109,15 @@ class Sizer:
         wishes = [(*self._ladder(least, 2)[:-1], top)[:count] for least, top in _LARGE]
         return self._allowed([*wishes, (5,) * count])
 
+    @cached_property
+    def huge(self) -> list[Sizes]:
+        """For formulas in numbers alone."""
+        count = len(self.variables)
+        wishes = [(*self._ladder(least, 2)[:-1], top)[:count] for least, top in _HUGE]
+        return self._allowed(wishes)
 
+
+_HUGE = ((1, 40), (30, 34), (60, 150))
 _LARGE = ((1, 5), (2, 6), (4, 7), (1, 8), (2, 9), (1, 13))
 
 
