@@ -151,22 +151,31 @@ def _under_noise(relation: Relation, root: Point, at: Indices, assumed: bool) ->
     if exact.truth in (Truth.UNDEFINED, Truth.TRUE):
         return exact
     # Finite noise may hit a point at which the relation does not exist, unless it is polynomial.
-    if root.instance.finite_noise and not _is_polynomial(relation, root, at):
+    if root.instance.finite_noise and not _is_polynomial(relation.args[:2], root, at):
         raise Unknown("the distribution has too many outcomes")
     if sampled.truth >= Truth.LIKELY:
-        settled = root.instance.finite_noise or exact.truth is Truth.FALSE
-        return Finding(Truth.UNKNOWN if settled else Truth.LIKELY)
+        typical = exact.truth is not Truth.FALSE and _holds_throughout(relation, root, at)
+        return Finding(Truth.LIKELY if typical else Truth.UNKNOWN)
     if exact.truth is Truth.FALSE or _has_probability(relation, sampled, root, at):
         return sampled
     raise Unknown("the relation fails only at a point that may have probability 0")
 
 
-def _is_polynomial(relation: Relation, root: Point, at: Indices) -> bool:
+def _is_polynomial(sides: Sequence[Node], root: Point, at: Indices) -> bool:
     with suppress(Unknown):
         for _, point in root.outcomes:
-            point.compare(relation, at)
+            for side in sides:
+                point.value(side, at)
         return True
     return False
+
+
+def _holds_throughout(relation: Relation, root: Point, at: Indices) -> bool:
+    """Whether a generic point of normal noise speaks for almost all. For `x > 0` it does not."""
+    if root.instance.finite_noise or relation.sign not in (Sign.EQ, Sign.NE):
+        return False
+    sides = [side.operand if isinstance(side, Rank) else side for side in relation.args[:2]]
+    return _is_polynomial(sides, root, at)
 
 
 def _has_probability(relation: Relation, failure: Finding, root: Point, at: Indices) -> bool:

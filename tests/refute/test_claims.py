@@ -63,6 +63,8 @@ def test_the_hunt_raises_no_false_alarm(posed, given, claim):
         rf"let a \in \mathbb{{R}}; {DESIGN}; assume p > n",
         r"let a \in \mathbb{R}; random u \in \mathbb{R}; assume \operatorname{Var}(u) = -1",
         r"let a \in \mathbb{R}; random u \in \mathbb{R}; assume u \sim N(0, 1); assume u = a",
+        r"let a \in \mathbb{R}; random u \in \mathbb{R}; assume u > 0; assume E[u] = 0",
+        r"let a > 0; random u \in \mathbb{R}; assume u \sim N(100, 1); assume |u| = u",
     ],
 )
 def test_contradictory_statements_give_no_evidence_even_on_other_names(posed, given):
