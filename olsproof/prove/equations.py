@@ -43,7 +43,7 @@ class Equations(Part):
         self._values: dict[Atom, Scalar] = {}
         self._solved = 0
         self._powers: dict[Atom, tuple[int, Scalar]] = {}  # atom ** order = value
-        self._lowered = 0
+        self.lowered = 0  # the mask of those atoms
         self._queue: deque[tuple[Matrix, Word | Atom | None]] = deque()
         self._busy = False
 
@@ -58,8 +58,8 @@ class Equations(Part):
 
     def simplify(self, scalar: Scalar) -> Scalar:
         scalar = self.current(scalar)
-        if scalar.mask & self._lowered:
-            for atom in reversed(self.field.atoms_of(scalar, self._lowered)):
+        if scalar.mask & self.lowered:
+            for atom in reversed(self.field.atoms_of(scalar, self.lowered)):
                 power, value = self._powers[atom]
                 top, bottom = scalar.numerator, scalar.denominator
                 lowered = self.field.lower(top, atom, power, value)
@@ -219,7 +219,7 @@ class Equations(Part):
 
     def bound_power(self, atom: Atom, power: int, value: Scalar) -> None:
         self._powers[atom] = power, value
-        self._lowered |= atom.bit
+        self.lowered |= atom.bit
 
     def solve(self, zero: Scalar, atom: Atom) -> bool:
         """Eliminate an atom in which the equation is linear, if that is safe."""
@@ -248,7 +248,7 @@ class Equations(Part):
         algebra = self.theory.algebra
         if solved in self._powers:
             power, equal = self._powers.pop(solved)
-            self._lowered &= ~solved.bit
+            self.lowered &= ~solved.bit
             self.learn(algebra.lift(value**power - equal))
         for atom in self.field.atoms[:]:
             if atom.inner & solved.bit and atom.kind in FUNCTIONS and atom not in self._values:

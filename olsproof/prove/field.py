@@ -27,15 +27,16 @@ Indices = frozenset[Index]
 class Scalar:
     """`top / bottom` in lowest terms, with a monic `bottom`, or None for 1.
 
-    `mask` has a bit for each atom that may occur in it.
+    `mask` has a bit for each atom that may occur in it; if it is `exact`, each of them does.
     """
 
-    __slots__ = ("_key", "bottom", "mask", "top")
+    __slots__ = ("_key", "bottom", "exact", "mask", "top")
 
     def __init__(self, top: Polynomial, bottom: Polynomial | None, mask: int) -> None:
         self.top = top
         self.bottom = bottom
         self.mask = mask
+        self.exact = False
 
     @staticmethod
     def ratio(top: Polynomial, bottom: Polynomial, mask: int) -> Scalar:
@@ -240,6 +241,10 @@ class Field:
             self.indexed |= atom.bit if indices else 0
         return atom
 
+    def has_room(self, count: int) -> bool:
+        """For a search that is not worth a large ring. A small one is still outgrown."""
+        return len(self.generators) < 64 or len(self.atoms) + count <= len(self.generators)
+
     def function(self, kind: Kind, argument: Scalar, payload: Any, tag: Hashable = None) -> Atom:
         """An atom that is a function of a scalar."""
         inner = 0
@@ -250,12 +255,12 @@ class Field:
 
     def atoms_of(self, scalar: Scalar, mask: int = -1) -> list[Atom]:
         """Those that really occur, among the ones in `mask`."""
-        numbers = _bits(scalar.mask & mask)
-        if not numbers or not scalar:
-            return []
-        top = scalar.top.degrees()
-        bottom = top if scalar.bottom is None else scalar.bottom.degrees()
-        return [self.atoms[number] for number in numbers if top[number] or bottom[number]]
+        if scalar.mask & mask and not scalar.exact:
+            top = scalar.top.degrees()
+            bottom = top if scalar.bottom is None else scalar.bottom.degrees()
+            present = (k for k in _bits(scalar.mask) if top[k] > 0 or bottom[k] > 0)
+            scalar.mask, scalar.exact = sum(1 << k for k in present), True
+        return [self.atoms[number] for number in _bits(scalar.mask & mask)]
 
     def mask_of(self, scalar: Scalar, test: Callable[[Atom], object]) -> int:
         return sum(atom.bit for atom in self.atoms_of(scalar) if test(atom))

@@ -34,13 +34,15 @@ def orthogonalised(theory: Theory, polynomial: Scalar) -> Iterator[Scalar]:
     solved = [
         a for a in theory.field.atoms if a.kind is Kind.WORD and theory.equations.is_solved(a)
     ]
+    counted = any(atom.kind is Kind.SIZE for atom in theory.field.atoms_of(polynomial))
+    plain = [(space, space.ordered(0)) for space in spaces.values()]
     for space in spaces.values():
-        space.add_tails(atoms, solved)
+        space.add_tails(atoms, solved, counted)
     tried = []
-    for variant in range(3):
-        orders = [(space, space.ordered(variant)) for space in spaces.values()]
+    for orders in [*([(s, s.ordered(k)) for s in spaces.values()] for k in range(3)), plain]:
         keys = [[vector.key for vector in vectors] for _, vectors in orders]
-        if keys not in tried and any(len(vectors) > 1 for vectors in keys):
+        room = theory.field.has_room(sum(len(vectors) ** 2 for vectors in keys))
+        if room and keys not in tried and any(len(vectors) > 1 for vectors in keys):
             tried.append(keys)
             values: dict[Atom, Scalar] = {}
             for space, vectors in orders:
@@ -69,9 +71,11 @@ class Space(Part):
         scaled = algebra.multiply(self.metric, right) if self.metric else right
         return self.theory.equations.simplify(algebra.inner(left, scaled))
 
-    def add_tails(self, atoms: list[Atom], solved: list[Atom]) -> None:
+    def add_tails(self, atoms: list[Atom], solved: list[Atom], counted: bool) -> None:
         """Other vectors in the inner products, if their lengths bring in nothing new."""
         shapes = [vector.shape for vector in self.vectors.values()]
+        if not shapes:
+            return
         words = [w for atom in atoms + solved for w in (atom.payload, transposed(atom.payload))]
         for tail in {word[cut:]: None for word in words for cut in range(1, len(word))}:
             if (tail[0].shape.rows, tail[-1].shape.columns) in shapes:
@@ -79,6 +83,12 @@ class Space(Part):
                 length = self.field.atoms_of(self.inner(vector, vector))
                 if all(atom in atoms or atom.kind not in PRODUCTS for atom in length):
                     self.add(vector)
+        # A size is the squared length of the ones, which matter if they meet a known product.
+        if counted and shapes[0].is_column and not shapes[0].is_scalar:
+            ones = self.theory.blocks.ones(shapes[0].rows)
+            products = (self.inner(ones, vector) for vector in list(self.vectors.values()))
+            if any(self.field.mask_of(p, lambda a: a.kind in PRODUCTS) == 0 for p in products):
+                self.add(ones)
 
     def ordered(self, variant: int) -> list[Matrix]:
         def rank(vector: Matrix) -> tuple[int, int]:

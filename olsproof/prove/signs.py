@@ -11,8 +11,9 @@ from itertools import product
 from typing import TYPE_CHECKING, NamedTuple
 
 from olsproof.language.nodes import Index, Node
+from olsproof.language.shapes import ONE, Size
 from olsproof.prove.citations import Citation
-from olsproof.prove.entries import is_fixed
+from olsproof.prove.entries import Position, is_fixed
 from olsproof.prove.field import Atom, Kind, Scalar
 from olsproof.prove.memory import Part
 from olsproof.prove.signsets import (
@@ -31,7 +32,8 @@ from olsproof.prove.signsets import (
     within,
 )
 from olsproof.prove.substitution import Substitution
-from olsproof.prove.work import Stuck
+from olsproof.prove.words import Form
+from olsproof.prove.work import MOST_WORK, Stuck
 
 if TYPE_CHECKING:
     from olsproof.prove.theory import Theory
@@ -60,6 +62,8 @@ GLANCE = Effort(0)
 QUICK = Effort(3, strict=True)
 DEEP = Effort(4, deep=True)
 
+STEP = 40  # the work of examining one
+LARGEST = 120  # terms in a polynomial that is worth a search
 MODEST, EARNEST = 30, 300  # how many polynomials one search may examine
 
 
@@ -128,8 +132,10 @@ class Signs(Part):
         if (number := scalar.rational) is not None:
             return of_number(number)
         if self._steps is not None:
+            if len(scalar.top) > 4 * LARGEST:
+                return ANY
             return self._by_factors(scalar, effort)
-        self._steps = steps
+        self._steps = min(steps, max(MODEST // 3, (MOST_WORK // 3 - self.theory.work) // STEP))
         try:
             return self._by_factors(scalar, effort)
         finally:
@@ -170,10 +176,10 @@ class Signs(Part):
         if key in self._found:
             theory.cite(*self._found[key][1])
             return self._found[key][0]
-        if self._is_spent() or self._swings(polynomial):
+        if self._is_spent() or len(polynomial.top) > LARGEST or self._swings(polynomial):
             return signs
         cost = 1 + len(polynomial.top) // 8
-        theory.spend(40 * cost)
+        theory.spend(STEP * cost)
         self._steps = self._steps and self._steps - cost
         with theory.citing() as cited:
             for found in theory.inequalities.search(polynomial, effort):
@@ -191,7 +197,7 @@ class Signs(Part):
 
     def _swings(self, polynomial: Scalar) -> bool:
         """Whether it is of odd degree in a number that nothing restricts: no search can succeed."""
-        restricted = 0
+        restricted = self.theory.equations.lowered
         for bound, _ in self.bounds:
             restricted |= bound.mask
         atoms, degrees = self.field.atoms_of(polynomial), polynomial.top.degrees()
@@ -205,9 +211,10 @@ class Signs(Part):
 
     def _termwise(self, polynomial: Scalar) -> int:
         atoms = [(a.number, self.of_atom(a)) for a in self.field.atoms_of(polynomial)]
+        atoms = [(number, signs) for number, signs in atoms if signs != POSITIVE]
         total = ZERO
-        for powers, coefficient in polynomial.top.terms():
-            term = POSITIVE if coefficient > 0 else NEGATIVE
+        for at, coefficient in enumerate(polynomial.top.coeffs()):
+            term, powers = POSITIVE if coefficient > 0 else NEGATIVE, polynomial.top.monomial(at)
             for number, signs in atoms:
                 if powers[number]:
                     term = times(term, raised(signs, powers[number]))
@@ -245,21 +252,29 @@ class Signs(Part):
     def _indices(self, scalar: Scalar) -> list[Index]:
         return sorted(self.field.indices(scalar), key=lambda i: (i.name, i.serial, str(i.size)))
 
+    def _positions(self, scalar: Scalar) -> list[tuple[Position, Size]]:
+        """Its indices, and subscripts such as 1 or n, each with its range."""
+        words = [a.payload for a in self.field.atoms_of(scalar) if a.kind is Kind.WORD]
+        units = [x.plain for word in words for x in (word[0], word[-1]) if x.form is Form.UNIT]
+        ends = [(x.payload, x.shape.rows) for x in units if x.payload in (ONE, x.shape.rows)]
+        return [*((index, index.size) for index in self._indices(scalar)), *dict.fromkeys(ends)]
+
     def _is_integer(self, scalar: Scalar) -> bool:
         whole = scalar.bottom is None and all(c.q == 1 for c in scalar.top.coeffs())
         return whole and all(a.kind in (Kind.SIZE, Kind.RANK) for a in self.field.atoms_of(scalar))
 
     def _prepare(self, scalar: Scalar) -> None:
-        if self._universal and scalar.mask & self.field.indexed:
-            here = self._indices(scalar)
-            for number, (_, _, general) in enumerate(self._universal[:]):
-                for values in product(*([i for i in here if i.size == g.size] for g in general)):
+        if self._universal:
+            here = self._positions(scalar)
+            for number, (_, _, general) in enumerate(self._universal[:] if here else []):
+                choices = ([at for at, size in here if size == index.size] for index in general)
+                for values in product(*choices):
                     self._instantiate(number, values)
         while self._digested < len(self.facts):
             self._digested += 1
             self._digest(*self.facts[self._digested - 1])
 
-    def _instantiate(self, number: int, values: tuple[Index, ...]) -> None:
+    def _instantiate(self, number: int, values: tuple[Position, ...]) -> None:
         fact, signs, general = self._universal[number]
         if tuple(general) != values and (number, values) not in self._seen:
             self._seen.add((number, values))
