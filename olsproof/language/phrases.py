@@ -33,7 +33,7 @@ def impossible_phrase(condition: Condition) -> str:
         return f"${latex(node)}$ is always singular, so it has no inverse"
     if condition.need is Need.NONZERO:
         return f"the divisor ${latex(node)}$ is always 0"
-    return f"${latex(node)}$ must be positive, but is always 0"
+    return f"${latex(node)}$ must be positive, but never is"
 
 
 def fault_phrase(fault: Fault) -> str:

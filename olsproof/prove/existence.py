@@ -98,7 +98,7 @@ class Existence(Part):
         return True
 
     def is_impossible(self, condition: Condition) -> bool:
-        """Whether what is divided by is always zero, or what is inverted always singular."""
+        """Whether it is always zero or singular, or always negative where it must be positive."""
         if condition.guards or condition.need is Need.NONNEGATIVE:
             return False
         theory = self.theory
@@ -108,4 +108,6 @@ class Existence(Part):
                     return True
                 if not value.shape.is_scalar and theory.inverses.is_singular(value):
                     return True
+                if value.shape.is_scalar and condition.need is Need.POSITIVE:
+                    return theory.signs.is_positive(-theory.algebra.scalar(value))
         return False

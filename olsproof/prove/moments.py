@@ -78,8 +78,11 @@ class Moments(Part):
         if not word and shape != SCALAR:
             return theory.algebra.lift(self.scalar(random, given), shape)
         if (finer := dependence.refinement(live, given)) is not None:
-            theory.cite(Theorem.TOWER)
-            return self._in_two_stages(term, finer, given)
+            inner = self.expect(term, finer)
+            # After E[v | u] = v, the first stage gives the term back.
+            if theory.algebra.sources(inner).isdisjoint(live - finer):
+                theory.cite(Theorem.TOWER)
+                return self.expect(inner, given)
         ((monomial, _),) = self.field.collect(random.numerator, -1)
         if random.bottom is None:
             if (opened := self._entry_by_entry(shape, word, monomial, given)) is not None:
@@ -89,11 +92,8 @@ class Moments(Part):
                 return strands.expectation(shape, theory.algebra.indices(term))
         if (part := dependence.split(live, given)) is not None:
             theory.cite(Theorem.INDEPENDENCE)
-            return self._in_two_stages(term, given | live - part, given)
+            return self.expect(self.expect(term, given | live - part), given)
         return self._unknown(word, monomial, random, given)
-
-    def _in_two_stages(self, term: Matrix, finer: Sources, given: Sources) -> Matrix:
-        return self.expect(self.expect(term, finer), given)
 
     def _entry_by_entry(
         self, shape: Shape, word: Word, monomial: Monomial, given: Sources

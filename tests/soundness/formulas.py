@@ -23,6 +23,7 @@ let A, B \in \mathbb{R}^{n \times n}
 let X \in \mathbb{R}^{n \times p}
 let D \in \mathbb{R}^{2 \times 2}
 random u, v \in \mathbb{R}^n
+random U \in \mathbb{R}^{n \times p}
 random w, z \in \mathbb{R}
 """
 ABOUT_FIXED = r"""a > b; a b \geq 0; a^2 = b^2; a \neq 0; a b = 0; r a = r; a^2 \leq 1; n > p; n > 2
@@ -34,7 +35,8 @@ ABOUT_RANDOM = r"""E[u] = 0; \operatorname{Var}(u) = s I; u \sim N(x, s I); u \s
 v \sim N(0, I); u_i \overset{iid}{\sim} (0, 1); v_i \overset{iid}{\sim} (a, s); u \perp v
 w \perp z; w \perp u; z \perp u; w \sim N(0, 1); z \sim N(a, r); E[u \mid w] = 0; E[z \mid w] = w
 u \mid w \sim N(0, w^2 I); v = A u; w > 0; \operatorname{Cov}(w, z) = 0; E[w^2] = 1
-u_i \sim N(0, 1); z \sim \chi^2_p"""
+u_i \sim N(0, 1); z \sim \chi^2_p; U_{ij} \overset{iid}{\sim} N(0, s); U \perp u
+U_{ij} \overset{iid}{\sim} (a, 1); E[u \mid U] = 0"""
 
 
 @cache
@@ -45,7 +47,7 @@ def read(latex):
 
 @cache
 def letters():
-    columns = "x'y + c'c + d'Dd + u'ABv + x'Xc"
+    columns = "x'y + c'c + d'Dd + u'ABv + x'(X + U)c"
     return {v.name: v for v in read(f"a + b + s + r + w + z + {columns} = 0").variables}
 
 
@@ -160,7 +162,7 @@ class Formulas:
 
     def _sums(self, shape):
         yield from [self._sum] * 2
-        yield self._entry
+        yield from (self._entry, self._lagged)
         if shape.is_scalar:
             yield lambda _, depth: Mean(self.any(al.column(self.n), depth))
             if self.indices:
@@ -184,6 +186,11 @@ class Formulas:
         guards = [Relation(sign, index, self.pick(limits))] if sign else []
         multiplies = shape.is_scalar and "functions" in self.topics
         return self.pick([Sum, Sum, Product] if multiplies else [Sum])(body, index, *guards)
+
+    def _lagged(self, shape, depth):
+        body, index = self._under(self.n, shape, depth)
+        earlier = Entry(self.any(al.column(self.n), depth - 1), al.Plus(index, Number(-1)))
+        return Sum(al.Times(earlier, body), index, Relation(Sign.GE, index, Number(2)))
 
     def _entry(self, shape, depth):
         sizes = [self.size() if side == ONE else side for side in shape]

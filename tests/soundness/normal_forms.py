@@ -4,14 +4,15 @@ from fractions import Fraction
 
 from olsproof.language import algebra as al
 from olsproof.language.conditions import conditions
-from olsproof.language.indexed import Entry, Table
+from olsproof.language.indexed import Delta, Entry, Table
 from olsproof.language.nodes import Identity, Index, Number, Ones, Variable, Whole, Zeros
 from olsproof.language.probability import Covariance, Expectation
 from olsproof.language.shapes import Shape
+from olsproof.prove.dependence import in_order
 from olsproof.prove.features import combined, features
 from olsproof.prove.field import Atom, Kind
 from olsproof.prove.theory import Premises, Theory
-from olsproof.prove.words import Form
+from olsproof.prove.words import Form, Letter
 from olsproof.prove.work import Crowded, OutOfWork, Stuck
 
 
@@ -36,15 +37,9 @@ def normal_form(node, assumptions):
         return None
 
 
-def _given(level):
-    return sorted(level, key=lambda variable: variable.key)
-
-
 class Writer:
     def __init__(self, theory):
         self.theory = theory
-        self.keys = {atom: key for (_, key), atom in theory.field.by_key.items()}
-        self.keys |= {letter: key for (_, key, _), letter in theory.algebra.letters.items()}
 
     def matrix(self, matrix):
         terms = (
@@ -65,7 +60,7 @@ class Writer:
         return al.Plus(Number(0), *terms)
 
     def atom(self, atom):
-        payload, key = atom.payload, self.keys[atom]
+        payload, key = atom.payload, atom.key
         match atom.kind:
             case Kind.SIZE:
                 return key
@@ -84,7 +79,7 @@ class Writer:
             case Kind.POWER:
                 return al.Power(self.scalar(payload[0]), payload[1])
             case Kind.MOMENT if payload:
-                return Expectation(self.scalar(payload[0]), *_given(payload[1]))
+                return Expectation(self.scalar(payload[0]), *in_order(payload[1]))
         return self._block(key)
 
     def word(self, word):
@@ -96,8 +91,8 @@ class Writer:
             other = next(rest, None)
             if other is None or not letter.flipped or other.form is not Form.DEVIATION:
                 raise Nameless
-            (left, level), (right, _) = self.keys[letter.T], self.keys[other]
-            factors.append(Covariance(self._piece(left), self._piece(right), *_given(level)))
+            (left, level), (right, _) = letter.key, other.key
+            factors.append(Covariance(self._piece(left), self._piece(right), *in_order(level)))
         return al.Times(*factors)
 
     def _piece(self, piece):
@@ -106,7 +101,7 @@ class Writer:
     def letter(self, letter):
         if letter.flipped:
             return al.Transpose(self.letter(letter.T))
-        payload, key, rows = letter.payload, self.keys[letter], letter.shape.rows
+        payload, key, rows = letter.payload, letter.key, letter.shape.rows
         i, j = Index("i", rows), Index("j", rows)
         match letter.form:
             case Form.ONES:
@@ -121,6 +116,8 @@ class Writer:
                 half = Number(Fraction(1, 2))
                 above, below = (al.Abs(al.Plus(gap, x)) for x in (half, al.Negative(half)))
                 return Table(al.Plus(above, al.Negative(below)), i, j)
+            case Form.LAG:
+                return Table(Delta(i, al.Plus(j, Number(1))), i, j)
             case Form.INJECTION:
                 return self._place(rows, key)
             case Form.DIAGONAL:
@@ -130,7 +127,7 @@ class Writer:
             case Form.INVERSE:
                 return al.Power(self.matrix(payload), Number(-1))
             case Form.MOMENT if payload:
-                return Expectation(self.matrix(payload[0]), *_given(payload[1]))
+                return Expectation(self.matrix(payload[0]), *in_order(payload[1]))
         block = self._block(key)
         return block if block.shape == letter.shape else al.Transpose(block)
 
@@ -144,8 +141,8 @@ class Writer:
         match key:
             case (Variable() as whole, int(i), int(j)):
                 pass
-            case ((piece, frozenset() as level), int(i), int(j)) if piece in self.keys:
-                whole = Expectation(self._piece(piece), *_given(level))
+            case ((Letter() | Atom() as piece, frozenset() as level), int(i), int(j)):
+                whole = Expectation(self._piece(piece), *in_order(level))
             case _:
                 raise Nameless
         left, right = map(self._place, whole.shape, (i, j))
