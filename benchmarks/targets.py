@@ -57,7 +57,6 @@ def editor(bench: Bench) -> Iterator[Row]:
         ("a step turns false", equations, r" = 3 \cdot ", True),
         ("a definition changes", definitions, r" = 3 \cdot ", True),
     ]
-    (unit,) = replace(bench, cpu=False).medians(IMPORT_SYMPY)
     with connected() as client:
         assert not client.open(path, text)
         for kind, places, sign, is_wrong in kinds:
@@ -69,6 +68,7 @@ def editor(bench: Bench) -> Iterator[Row]:
                 seconds.append(time.perf_counter() - sent)
                 assert bool(diagnostics) == is_wrong, lines[at]
                 client.type(path, text)
+            (unit,) = replace(bench, cpu=False).medians(IMPORT_SYMPY)
             usual, worst = median(seconds), max(seconds)
             result = f"{usual / unit.seconds:.2f} imports ({usual:.3f} s, at worst {worst:.3f} s)"
             yield Row(f"language server, 500 steps: {kind}", result, "0.25", "0.1")
