@@ -10,7 +10,7 @@ from olsproof.language.derivation import Derivation, Display, Role, Step
 from olsproof.language.doubts import doubt_before, doubt_of_refutation, is_probabilistic
 from olsproof.language.nodes import Node, Number, merged
 from olsproof.language.phrases import condition_phrase, fault_phrase, impossible_phrase
-from olsproof.language.relations import Relation, Sign
+from olsproof.language.relations import LOEWNER, ORDERS, Relation, Sign
 from olsproof.prove.prover import (
     Proof,
     impossible_condition,
@@ -21,7 +21,7 @@ from olsproof.prove.prover import (
 )
 from olsproof.prove.work import OutOfWork
 from olsproof.refute.evidence import Evidence
-from olsproof.refute.search import hunt, spot_check
+from olsproof.refute.search import hunt, screen, spot_check
 from olsproof.verdicts import (
     BY_COUNTEREXAMPLE,
     Counterexample,
@@ -167,6 +167,9 @@ def _first_look(goal: Relation, assumptions: Assumed) -> Judgement | None:
     if doubt := doubt_before(goal, assumptions):
         return Judgement(Verdict.UNCHECKED, doubt)
     evidence = spot_check(goal, assumptions)
+    # A false inequality holds on many instances, and failing to prove it takes long.
+    if evidence.agreed and goal.sign in ORDERS + LOEWNER and not screen(goal, assumptions, True):
+        evidence = hunt(goal, assumptions)
     if evidence.counterexample:
         return _refuted(goal, assumptions, evidence)
     impossible = None if evidence.agreed else impossible_condition(goal, assumptions)

@@ -120,7 +120,14 @@ class Assumptions(Part):
                 if any(map(_is_real, conditions(relation)))
                 else (plain, 0, 0, 0)
             )
-        if sign in (Sign.EQ, Sign.IN):
+        greater, less = map(bare, relation.greater_first)
+        if (
+            sign in (Sign.GE, Sign.LE)
+            and isinstance(greater, Rank)
+            and as_size(less) in greater.operand.shape
+        ):
+            yield from self._of_equation(Relation(Sign.EQ, greater, less, *relation.guards), stage)
+        elif sign in (Sign.EQ, Sign.IN):
             yield from self._of_equation(relation, stage)
         elif not relation.guards:
             yield stage, partial(self._order, relation)

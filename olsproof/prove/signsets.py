@@ -20,6 +20,8 @@ def times(left: int, right: int) -> int:
 
 
 def plus(left: int, right: int) -> int:
+    if ZERO in (left, right):
+        return right if left == ZERO else left
     either = (left | right) & NONZERO
     return ANY if either == NONZERO else either | left & right & ZERO
 
