@@ -15,10 +15,17 @@ from olsproof.language.probability import ChiSquared, FisherF, Law, Normal, Stud
 from olsproof.language.relations import Sign
 from olsproof.refute import matrices
 from olsproof.refute.comparison import Finding, Truth, compare, weakest
-from olsproof.refute.forms import Ratio, as_ratio, is_chi_squared, is_normal
+from olsproof.refute.forms import Ratio, as_ratio, is_chi_squared, is_normal, separation
 from olsproof.refute.matrices import Value, as_matrix, entries
 from olsproof.refute.moments import Weighted, covariance, expectation
-from olsproof.refute.polynomials import Noise, Polynomial, Powers, symbols_in, terms_of
+from olsproof.refute.polynomials import (
+    Noise,
+    Polynomial,
+    Powers,
+    polynomials_in,
+    symbols_in,
+    terms_of,
+)
 from olsproof.refute.scalars import HALF, UNIT, ZERO, Scalar, Unknown, power, sign
 
 
@@ -110,6 +117,10 @@ def _ratio(number: Powers, law: Law, parameters: Sequence[Value], name: str) -> 
         side = sign(number)
         if side < 0 or isinstance(law, Normal | StudentT):
             return _differs(f"${name}$ is never {'positive' if side < 0 else 'negative'}.")
+    if len(number.factors) > 1 and _has_no_mean(number):
+        least = {StudentT: UNIT, FisherF: 2 * UNIT}.get(type(law))
+        if least is None or compare(Sign.GT, parameters[-1], least) is Truth.TRUE:
+            return _differs(f"${name}$ has no mean, but the law has one.")
     ratio = as_ratio(number)
     if ratio.exponent > 0:
         return Finding(Truth.UNKNOWN)
@@ -124,6 +135,17 @@ def _ratio(number: Powers, law: Law, parameters: Sequence[Value], name: str) -> 
     if ratio.premises is Truth.LIKELY:
         return Finding(Truth.LIKELY if found.truth >= Truth.LIKELY else Truth.UNKNOWN)
     return found
+
+
+def _has_no_mean(number: Powers) -> bool:
+    """As when it is divided by a normal that is independent of all the rest."""
+    parts = polynomials_in(number)
+    return any(
+        base.degree == 1
+        and exponent <= -1
+        and separation([base], [part for part in parts if part is not base]) is Truth.TRUE
+        for base, exponent in number.factors
+    )
 
 
 def _over_chi_squared(ratio: Ratio, law: Law, parameters: Sequence[Value], name: str) -> Finding:

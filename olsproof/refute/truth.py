@@ -14,7 +14,7 @@ from olsproof.language.calculus import Optimum
 from olsproof.language.indexed import Delta
 from olsproof.language.latex import latex
 from olsproof.language.nodes import Node, Zeros
-from olsproof.language.probability import Conditional, Law, Sampling, TwoMoments
+from olsproof.language.probability import Conditional, Law, Normal, Sampling, TwoMoments
 from olsproof.language.relations import LAWS, LOEWNER, Relation, Sign
 from olsproof.refute import descent, optima
 from olsproof.refute.comparison import Finding, Truth, compare, weakest
@@ -23,7 +23,7 @@ from olsproof.refute.independence import independence
 from olsproof.refute.laws import has_law
 from olsproof.refute.matrices import Value, entries, subtract, transpose
 from olsproof.refute.moments import Event, events, expectation
-from olsproof.refute.polynomials import Noise, symbols_in
+from olsproof.refute.polynomials import Noise, Powers, symbols_in
 from olsproof.refute.scalars import ZERO, Undefined, Unknown, power
 
 _WEAKER = {Sign.LT: Sign.LE, Sign.GT: Sign.GE, Sign.PREC: Sign.PRECEQ, Sign.SUCC: Sign.SUCCEQ}
@@ -163,10 +163,8 @@ def _under_noise(relation: Relation, root: Point, at: Indices, assumed: bool) ->
 
 def _is_polynomial(sides: Sequence[Node], root: Point, at: Indices) -> bool:
     with suppress(Unknown):
-        for _, point in root.outcomes:
-            for side in sides:
-                point.value(side, at)
-        return True
+        values = [point.value(side, at) for _, point in root.outcomes for side in sides]
+        return not any(isinstance(cell, Powers) for value in values for cell in entries(value))
     return False
 
 
@@ -229,9 +227,32 @@ def _law_within(event: Event, operand: Node, law: Law, at: Indices) -> Finding:
             raise Unknown("a parameter of the law is random")
         if isinstance(law, Sampling) and compare(Sign.GT, value, ZERO) is not Truth.TRUE:
             raise Undefined("the degrees of freedom are not positive")
-    values = [(weight, p.value(operand, at)) for weight, p in event]
+    try:
+        values = [(weight, p.value(operand, at)) for weight, p in event]
+    except Undefined:
+        if atom := _atom(event, operand, law, at):
+            return atom
+        raise
     found = has_law(values, law, parameters, _name(operand))
     return replace(found, point=point) if len(event) < len(point.outcomes) else found
+
+
+def _atom(event: Event, operand: Node, law: Law, at: Indices) -> Finding | None:
+    """A value of positive probability rules out a continuous law, whatever happens elsewhere.
+
+    A t ratio of finite errors is undefined when they all agree, and still is not t.
+    """
+    point = event[0][1]
+    continuous = isinstance(law, Sampling) or (
+        isinstance(law, Normal)
+        and law.shape.is_scalar
+        and compare(Sign.GT, point.value(law.variance, at), ZERO) is Truth.TRUE
+    )
+    for _, point in event if continuous and not point.instance.noise else ():
+        with suppress(Undefined):
+            note = "Where it exists, the left side takes finitely many values, but the law is continuous."
+            return Finding(Truth.FALSE, note, ((operand, point.value(operand, at)),), point)
+    return None
 
 
 def _independent(left: Node, right: Node, root: Point, at: Indices) -> Finding:
