@@ -14,6 +14,7 @@ from olsproof.language.nodes import Identity, Variable
 from olsproof.language.relations import Relation, Sign
 from olsproof.refute import matrices, truth
 from olsproof.refute.comparison import Truth, in_domain
+from olsproof.refute.distributional import is_distributional
 from olsproof.refute.evaluation import Point
 from olsproof.refute.instance import Instance, Values
 from olsproof.refute.linear import System
@@ -25,7 +26,7 @@ _MOST_UNKNOWNS = 200
 
 
 def is_equation(relation: Relation) -> bool:
-    return relation.sign in (Sign.EQ, Sign.IN, Sign.PERP) and not truth.is_distributional(relation)
+    return relation.sign in (Sign.EQ, Sign.IN, Sign.PERP) and not is_distributional(relation)
 
 
 def residuals(equation: Relation, point: Point) -> list[Scalar]:

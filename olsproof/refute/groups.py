@@ -14,6 +14,7 @@ from olsproof.language.probability import Moment, TwoMoments
 from olsproof.language.relations import Relation
 from olsproof.refute import layers, truth
 from olsproof.refute.comparison import Truth, in_domain
+from olsproof.refute.distributional import is_distributional
 from olsproof.refute.distributions import with_distribution
 from olsproof.refute.draws import Draws
 from olsproof.refute.equations import Solver, is_equation
@@ -70,7 +71,7 @@ class Group:
             for relation in self.relations
             if layers.random_in(relation)
             and not any(isinstance(part, Derivative) for part in relation.walk())
-            and (not relation.random or truth.is_distributional(relation) or _has_moment(relation))
+            and (not relation.random or is_distributional(relation) or _has_moment(relation))
         )
 
     def find(
@@ -111,8 +112,7 @@ class Group:
         early = [
             relation
             for relation in self.relations
-            if not any(v in random for v in relation.variables)
-            and not truth.is_distributional(relation)
+            if not any(v in random for v in relation.variables) and not is_distributional(relation)
         ]
         free = [v for v in self.variables if v not in random and v not in blank.fixed]
         order = self._order(free, blank.draws, attempt)
@@ -134,7 +134,7 @@ class Group:
 
     def _refitted(self, instance: Instance, fixed: list[Variable]) -> Instance:
         """Meet what is left of the equations about moments by moving a fixed variable."""
-        relations = [r for r in self.relations if not r.random and not truth.is_distributional(r)]
+        relations = [r for r in self.relations if not r.random and not is_distributional(r)]
         solver = Solver(instance, lambda values: Point(replace(instance, fixed=values)))
         values = instance.fixed
         for equation in filter(is_equation, relations):

@@ -22,7 +22,7 @@ from olsproof.language.probability import (
 )
 from olsproof.language.relations import LAWS, Relation, Sign
 from olsproof.language.substitution import substitute
-from olsproof.refute.truth import is_distributional, unconditioned
+from olsproof.refute.distributional import is_distributional, unconditioned
 
 Pairs = Sequence[tuple[tuple[Variable, ...], tuple[Variable, ...]]]  # of independent sides
 

@@ -5,30 +5,28 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import replace
-from functools import lru_cache, partial
+from functools import partial
 
-from flint import fmpq
-
-from olsproof.language.algebra import Negative, Plus, Rank
+from olsproof.language.algebra import Rank
 from olsproof.language.calculus import Optimum
 from olsproof.language.indexed import Delta
-from olsproof.language.latex import latex
-from olsproof.language.nodes import Node, Zeros
-from olsproof.language.probability import Conditional, Law, Normal, Sampling, TwoMoments
+from olsproof.language.nodes import Node
 from olsproof.language.relations import LAWS, LOEWNER, Relation, Sign
 from olsproof.refute import descent, optima
 from olsproof.refute.comparison import Finding, Truth, compare, weakest
+from olsproof.refute.distributional import (
+    are_independent,
+    are_mutually_independent,
+    is_distributional,
+    law_holds,
+)
 from olsproof.refute.evaluation import Indices, Point
-from olsproof.refute.independence import independence
-from olsproof.refute.laws import has_law
 from olsproof.refute.matrices import Value, entries, subtract, transpose
-from olsproof.refute.moments import Event, events, expectation
-from olsproof.refute.polynomials import Noise, Powers, symbols_in
-from olsproof.refute.scalars import ZERO, Undefined, Unknown, power
+from olsproof.refute.polynomials import Powers
+from olsproof.refute.scalars import Undefined, Unknown
 
 _WEAKER = {Sign.LT: Sign.LE, Sign.GT: Sign.GE, Sign.PREC: Sign.PRECEQ, Sign.SUCC: Sign.SUCCEQ}
 _MIRRORED = {Sign.LT: Sign.GT, Sign.LE: Sign.GE, Sign.GT: Sign.LT, Sign.GE: Sign.LE}
-_name = lru_cache(maxsize=1 << 10)(latex)
 
 
 def claim(goal: Relation, root: Point) -> Finding:
@@ -67,7 +65,9 @@ def _findings(relation: Relation, root: Point, assumed: bool) -> list[Finding]:
         if found[-1].truth is Truth.FALSE:
             return [replace(found[-1], at=at)]
     if relation.sign is Sign.IID and weakest(found).truth >= Truth.LIKELY:
-        found.append(attempt(lambda point: _mutual(relation, point, ranges, assumed)))
+        found.append(
+            attempt(lambda point: are_mutually_independent(relation, point, ranges, assumed))
+        )
     return found
 
 
@@ -84,16 +84,11 @@ def _failure(error: Exception) -> Finding:
     return Finding(Truth.UNDEFINED if isinstance(error, Undefined) else Truth.UNKNOWN, str(error))
 
 
-def is_distributional(relation: Relation) -> bool:
-    """A law or independence, which no single outcome can satisfy."""
-    return relation.sign in LAWS or (relation.sign is Sign.PERP and relation.random)
-
-
 def _at(relation: Relation, root: Point, at: Indices, assumed: bool) -> Finding:
     if relation.sign in LAWS:
-        return _law(relation.lhs, relation.rhs, root, at)
+        return law_holds(relation.lhs, relation.rhs, root, at)
     if is_distributional(relation):
-        return _independent(relation.lhs, relation.rhs, root, at)
+        return are_independent(relation.lhs, relation.rhs, root, at)
     if not relation.random:
         return pointwise(relation, root, at)
     if root.instance.noise:
@@ -188,104 +183,3 @@ def _has_probability(relation: Relation, failure: Finding, root: Point, at: Indi
         return "not unique" not in failure.note and relation.sign not in _WEAKER
     weaker = Relation(_WEAKER.get(relation.sign, relation.sign), relation.lhs, relation.rhs)
     return failure.point.compare(weaker, at) is Truth.FALSE
-
-
-def unconditioned(node: Node) -> tuple[Node, tuple[Node, ...]]:
-    """The operand of `u | X`, and its random conditions."""
-    if isinstance(node, Conditional):
-        return node.operand, tuple(given for given in node.given if given.random)
-    return node, ()
-
-
-def _is_continuous(given: Sequence[Node], root: Point, at: Indices) -> bool:
-    cells = (c for _, p in root.outcomes for node in given for c in entries(p.value(node, at)))
-    return any(isinstance(z, Noise) and not z.points for z in symbols_in(cells))
-
-
-def _law(left: Node, law: Node, root: Point, at: Indices) -> Finding:
-    operand, given = unconditioned(left)
-    if not isinstance(law, Law):
-        raise Unknown("the right side is no law")
-    if isinstance(law, TwoMoments) and not law.variance.random and _is_continuous(given, root, at):
-        # Enough, though not needed: what is left beside the mean has the law, whatever is given.
-        rest = Plus(operand, Negative(law.mean))
-        parts = [_law(rest, law.func(Zeros(law.shape), law.variance), root, at)]
-        parts += [_independent(rest, node, root, at) for node in given]
-        if len(given) == 1 and (
-            parts[0].truth is Truth.FALSE or weakest(parts).truth >= Truth.LIKELY
-        ):
-            return weakest(parts)
-    return weakest([_law_within(e, operand, law, at) for e in events(given, root, at)])
-
-
-def _law_within(event: Event, operand: Node, law: Law, at: Indices) -> Finding:
-    point = event[0][1]
-    parameters = [point.value(arg, at) for arg in law.args]
-    for arg, value in zip(law.args, parameters, strict=True):
-        others = (compare(Sign.EQ, p.value(arg, at), value) for _, p in event if arg.random)
-        if symbols_in(entries(value)) or min(others, default=Truth.TRUE) < Truth.LIKELY:
-            raise Unknown("a parameter of the law is random")
-        if isinstance(law, Sampling) and compare(Sign.GT, value, ZERO) is not Truth.TRUE:
-            raise Undefined("the degrees of freedom are not positive")
-    try:
-        values = [(weight, p.value(operand, at)) for weight, p in event]
-    except Undefined:
-        if atom := _atom(event, operand, law, at):
-            return atom
-        raise
-    found = has_law(values, law, parameters, _name(operand))
-    return replace(found, point=point) if len(event) < len(point.outcomes) else found
-
-
-def _atom(event: Event, operand: Node, law: Law, at: Indices) -> Finding | None:
-    """A value of positive probability rules out a continuous law, whatever happens elsewhere.
-
-    A t ratio of finite errors is undefined when they all agree, and still is not t.
-    """
-    point = event[0][1]
-    continuous = isinstance(law, Sampling) or (
-        isinstance(law, Normal)
-        and law.shape.is_scalar
-        and compare(Sign.GT, point.value(law.variance, at), ZERO) is Truth.TRUE
-    )
-    for _, point in event if continuous and not point.instance.noise else ():
-        with suppress(Undefined):
-            note = "Where it exists, the left side takes finitely many values, but the law is continuous."
-            return Finding(Truth.FALSE, note, ((operand, point.value(operand, at)),), point)
-    return None
-
-
-def _independent(left: Node, right: Node, root: Point, at: Indices) -> Finding:
-    (left, ours), (right, theirs) = unconditioned(left), unconditioned(right)
-    return weakest(
-        independence(
-            [weight for weight, _ in event],
-            [entries(point.value(left, at)) for _, point in event],
-            [entries(point.value(right, at)) for _, point in event],
-            (_name(left), _name(right)),
-        )
-        for event in events(ours + theirs, root, at)
-    )
-
-
-def _mutual(relation: Relation, root: Point, ranges: list[Indices], assumed: bool) -> Finding:
-    """Each term is independent of all those before it."""
-    operand, given = unconditioned(relation.lhs)
-    found = []
-    for event in events(given, root, ranges[0]) if len(ranges) > 1 else ():
-        weights = [weight for weight, _ in event]
-        terms = [[entries(point.value(operand, at)) for _, point in event] for at in ranges]
-        before = terms[0]
-        for term in terms[1:]:
-            names = r"\text{a term}", r"\text{those before it}"
-            found.append(independence(weights, term, before, names))
-            before = [old + new for old, new in zip(before, term, strict=True)]
-        if assumed and type(relation.rhs) is TwoMoments and not relation.rhs.indices:
-            # The builders' laws have at most three points, which five moments determine.
-            for order in map(fmpq, (3, 4, 5)):
-                moments = [
-                    expectation([(w, power(c[0], order)) for w, c in zip(weights, t, strict=True)])
-                    for t in terms
-                ]
-                found += [Finding(compare(Sign.EQ, moments[0], other)) for other in moments[1:]]
-    return weakest(found)
