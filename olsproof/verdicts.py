@@ -104,7 +104,7 @@ class Report:
         return Counter(result.verdict for result in self.results)
 
     def exit_status(self, allow: Collection[str] = ()) -> int:
-        """0: all is proved. 1: a step is wrong. 2: bad input. 3: undecided, or nothing to decide."""
+        """0: all is proved. 1: a step is wrong. 2: bad input. 3: undecided, or no claims."""
         claims = [result for result in self.results if result.verdict not in NO_CLAIM]
         surprises = {result.verdict for result in claims if not result.expected}
         if any(file.derivation.errors for file in self.files):
