@@ -151,7 +151,8 @@ def _part(node: Node) -> Any:
 
 def _times(node: al.Times) -> Any:
     """A partial product that is 1 x 1 scales what follows it."""
-    scale, factors = sympy.S.One, []
+    scale = sympy.S.One
+    factors: list[Any] = []
     for factor in map(_write, node.args):
         if not factor.is_Matrix:
             scale *= factor

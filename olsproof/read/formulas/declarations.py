@@ -50,7 +50,7 @@ class Declaration:
             if run.first != ONE:
                 raise Unreadable("Entries count from 1. Declare the one before them by itself.")
             self.sizes_in(run.last)
-            self.qualifiers.ranges.append((run.index.text, ONE, run.last))
+            self.qualifiers.ranges.append((run.counter.text, ONE, run.last))
             items = [*run.before, run.member, *run.after]
         for item in items:
             name = as_name(item) if item != EMPTY else None

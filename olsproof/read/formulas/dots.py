@@ -12,11 +12,11 @@ _UNCLEAR = r"The pattern of the dots is unclear. Write it with `\sum` or an inde
 
 
 class Run(NamedTuple):
-    """`member` for `index` from `first` to `last`, and the items on either side of that."""
+    """`member` for `counter` from `first` to `last`, and the items on either side of that."""
 
     before: tuple[Syntax, ...]
     member: Syntax
-    index: Syntax
+    counter: Syntax
     first: Syntax
     last: Syntax
     after: tuple[Syntax, ...]

@@ -140,7 +140,7 @@ def _require_closed_sums(context: Context, terms: Sequence[Syntax], nodes: list[
 
 
 def _as_operator(sign: str, run: dots.Run) -> Syntax:
-    limits = listed([run.index, Syntax("sep", "="), run.first])
+    limits = listed([run.counter, Syntax("sep", "="), run.first])
     head = scripted(Syntax("op", sign), limits, [run.last])
     return term([head, Syntax("group", "(", (run.member,))])
 

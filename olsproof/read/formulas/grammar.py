@@ -43,7 +43,7 @@ def parse(lexemes: Sequence[Lexeme]) -> Syntax:
 @lru_cache(maxsize=4096)
 def _parse(key: _Key) -> Syntax:
     try:
-        tree: Any = _parser().parse(key)  # type: ignore[arg-type]
+        tree: Any = _parser().parse(key)
     except UnexpectedToken as error:
         raise Unreadable(f"`{error.token}` cannot be read at this place in a formula.") from None
     assert isinstance(tree, Syntax)

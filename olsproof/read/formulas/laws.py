@@ -86,7 +86,7 @@ def _subject(context: Context, tree: Syntax) -> Node:
     run = dots.run(tuple(items))
     if run.before or run.after or run.first != FIRST:
         raise Unreadable("Write these draws with an index, as in `u_i`.")
-    context.slot(run.index.text).size = size(context, run.last)
+    context.slot(run.counter.text).size = size(context, run.last)
     return context.alone(run.member)
 
 

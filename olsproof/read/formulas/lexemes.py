@@ -291,7 +291,8 @@ class _Lexer:
             name = content if content in known.CONNECTIVES else re.sub(r"[^A-Za-z0-9]", "", content)
             self.word(name, first, after, out)
         elif content in (",", ".", ";"):
-            out.append(self.lexeme(*known.SIMPLE[content], first, after))
+            kind, text = known.SIMPLE[content]
+            out.append(self.lexeme(kind, text, first, after))
         elif content:
             kind = "note" if self.texts[first] in known.ASIDES else "text"
             out.append(self.lexeme(kind, content, first, after))

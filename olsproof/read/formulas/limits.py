@@ -60,5 +60,5 @@ def _measure(node: Node) -> tuple[int, int]:
     heights, degrees = zip(*map(_measure, node.args), strict=True)
     degree = sum(degrees) if isinstance(node, Times | Quotient) else max(degrees)
     if isinstance(node, Power):
-        degree = degrees[0] * max(1, int(abs(as_rational(node.exponent) or 1)))
+        degree = degrees[0] * max(1, abs(int(as_rational(node.exponent) or 1)))
     return 1 + max(heights), degree

@@ -110,7 +110,7 @@ def _run(context: Context, cells: list[Syntax], downwards: bool) -> Node:
         )
         parts = [*run.before, inner, *run.after]
         return _grid(context, [[part] for part in parts] if downwards else [parts])
-    slot = context.new_slot(run.index.text, al.as_size(context.scalar(run.last)))
+    slot = context.new_slot(run.counter.text, al.as_size(context.scalar(run.last)))
     with context.binding(slot):
         member = context.alone(run.member)
     if slot.size is None:
