@@ -10,6 +10,7 @@ from olsproof.language.nodes import Identity, Index, Number, Ones, Whole
 from olsproof.language.probability import Covariance, Expectation, Variance
 from olsproof.language.relations import Relation, Sign
 from olsproof.language.shapes import ONE, SCALAR, Shape, Size
+from olsproof.prove.relevance import bearing_on
 from tests.soundness.labelled import Claim
 
 LETTERS = r"""
@@ -26,17 +27,27 @@ random u, v \in \mathbb{R}^n
 random U \in \mathbb{R}^{n \times p}
 random w, z \in \mathbb{R}
 """
-ABOUT_FIXED = r"""a > b; a b \geq 0; a^2 = b^2; a \neq 0; a b = 0; r a = r; a^2 \leq 1; n > p; n > 2
-x_i > 0; y_i \geq 0; x_i \neq 0; x_1 = 0; x \neq 0; x^\top y = 0; x^\top x = 1; \bar{x} = 0
-y = X c; A x = 0; A x = a x; A^\top = A; A^\top = -A; A A = A; A^\top A = I; A B = B A; A B = 0
-A \succeq 0; A \succ 0; B \succ 0; B \succeq A; A_{ij} = 0, \quad i \neq j; A X = X; X^\top y = 0
-\operatorname{rank}(X) = p; X^\top X = I; D \succeq 0; \det(D) = 1; \operatorname{tr}(A) = 0"""
-ABOUT_RANDOM = r"""E[u] = 0; \operatorname{Var}(u) = s I; u \sim N(x, s I); u \sim N(0, I)
-v \sim N(0, I); u_i \overset{iid}{\sim} (0, 1); v_i \overset{iid}{\sim} (a, s); u \perp v
-w \perp z; w \perp u; z \perp u; w \sim N(0, 1); z \sim N(a, r); E[u \mid w] = 0; E[z \mid w] = w
-u \mid w \sim N(0, w^2 I); v = A u; w > 0; \operatorname{Cov}(w, z) = 0; E[w^2] = 1
-u_i \sim N(0, 1); z \sim \chi^2_p; U_{ij} \overset{iid}{\sim} N(0, s); U \perp u
-U_{ij} \overset{iid}{\sim} (a, 1); E[u \mid U] = 0"""
+# Each line is a set of assumptions that can hold together.
+ABOUT_FIXED = r"""
+a > b; x_i > 0; A^\top = A; \operatorname{rank}(X) = p; D \succeq 0
+a b \geq 0; y_i \geq 0; A A = A; X^\top X = I; \det(D) = 1
+a^2 = b^2; x^\top y = 0; A \succeq 0; B \succ 0; n > p
+a b = 0; x_i \neq 0; A^\top = -A; y = X c; c \neq 0
+r a = r; x^\top x = 1; A^\top A = I; X^\top y = 0; d_1 > 0
+a^2 \leq 1; \bar{x} = 0; A \succ 0; B \succeq A; D^\top = D
+a \neq 0; x_1 = 0; A B = 0; \operatorname{tr}(A) = 0; n > 2
+a < 0; x \neq 0; A x = a x; B^\top = B; B B = B
+b \geq r; A x = 0; B_{ij} = 0, \quad i \neq j; A X = X; y_i < 0
+"""
+ABOUT_RANDOM = r"""
+E[u] = 0; \operatorname{Var}(u) = s I; w > 0; \operatorname{Cov}(w, z) = 0
+u \sim N(x, s I); v \sim N(0, I); u \perp v; w \sim N(0, 1); z \sim N(a, r); w \perp z
+u_i \overset{iid}{\sim} (0, 1); v_i \overset{iid}{\sim} (a, s); w \perp z; E[w^2] = 1
+u \sim N(0, I); w \sim N(0, 1); z \sim N(0, 1); w \perp z; w \perp u; z \perp u
+u \mid w \sim N(0, w^2 I); E[z \mid w] = w
+u_i \sim N(0, 1); z \sim \chi^2_p; E[v \mid w] = 0
+u \sim N(0, I); v = A u; U_{ij} \overset{iid}{\sim} (a, 1)
+"""
 
 
 @cache
@@ -52,9 +63,8 @@ def letters():
 
 
 @cache
-def pool(text):
-    written = (part.strip() for line in text.splitlines() for part in line.split(";"))
-    given = "".join(f"assume {latex}\n" for latex in written)
+def assumed(line):
+    given = "".join(f"assume {latex}\n" for latex in line.split(";") if latex)
     (step,) = Claim("", "", LETTERS + given, "a = a").read().steps
     return step.assumptions
 
@@ -69,11 +79,9 @@ class Formulas:
         self.averaging = "laws" in topics
 
     def assumptions(self, *nodes):
-        """A few, each of which speaks of a letter in the nodes."""
-        used = {v for node in nodes for v in node.variables if not al.as_size(v)}
-        known = pool(ABOUT_FIXED) + pool(ABOUT_RANDOM) * 3
-        near = [known[0], *(a for a in known if used.intersection(a.variables))]
-        return tuple(dict.fromkeys(self.pick(near) for _ in range(self.pick(range(5)))))
+        """None, or those of a set that bear on the nodes."""
+        lines = (self.pick(about.splitlines()) for about in (ABOUT_FIXED, ABOUT_RANDOM))
+        return bearing_on(al.Plus(*nodes), sum(map(assumed, lines), ()))
 
     def size(self):
         return self.pick([self.n, ONE, self.n, self.p, self.n, Size.of(2)])

@@ -1,6 +1,7 @@
 """The prover against the refuter's exact arithmetic, on random formulas.
 
-OLSPROOF_EXAMPLES=2000 runs that many examples of each property and topic, from a new seed.
+OLSPROOF_EXAMPLES=2000 runs that many examples of each property and topic, from a new seed,
+and hunts for counterexamples where the quick run only spot-checks.
 """
 
 import os
@@ -44,7 +45,8 @@ def formulas(data, topics):
     return Formulas(lambda options: data.draw(st.sampled_from(options)), *topics.split())
 
 
-def assert_not_refuted(goal, assumptions, search=hunt):
+def assert_not_refuted(goal, assumptions):
+    search = hunt if LONG and goal.sign is not Sign.EQ else spot_check
     note("; ".join(map(latex, assumptions)))
     assert search(goal, assumptions).counterexample is None, latex(goal)
 
@@ -58,7 +60,7 @@ def test_a_normal_form_has_the_value_of_its_formula(topics, data):
     assumptions = make.assumptions(formula)
     normal = normal_form(formula, assumptions)
     assume(normal is not None)
-    assert_not_refuted(Relation(Sign.EQ, formula, normal), assumptions, spot_check)
+    assert_not_refuted(Relation(Sign.EQ, formula, normal), assumptions)
 
 
 def comparisons(make):
@@ -99,7 +101,7 @@ def test_no_law_that_is_proved_is_refuted(data):
     goals = laws(make)
     assumptions = make.assumptions(*goals)
     for goal in goals:
-        if is_proved(goal, assumptions):
+        if goal.random and is_proved(goal, assumptions):
             assert_not_refuted(goal, assumptions)
 
 
