@@ -60,7 +60,7 @@ def compare(relation: Sign, left: Value, right: Value) -> Truth:
     if relation not in LOEWNER:
         return _all(_gaps(left, right), allowed)
     gap = as_matrix(matrices.subtract(left, right))
-    symmetric = compare(Sign.EQ, gap, gap.transpose())
+    symmetric = _all([gap[i, j] - gap[j, i] for i in range(gap.nrows()) for j in range(i)], (0,))
     if symmetric < Truth.LIKELY:
         return symmetric
     return min(symmetric, _all(matrices.minor_sums(gap), allowed))

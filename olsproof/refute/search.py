@@ -40,6 +40,7 @@ _KINDER = tuple(
         ("definite", "fraction", "plain", "spectral", "mixed", "negative", "large", "mixed"), 2
     )
 )
+_SINGULAR = tuple(Theme(k, style) for k, style in enumerate(("oblique", "deficient") * 2, 300))
 _TINY = tuple(
     Theme(seed, "plain", shape, 2, seed < 12)
     for seed, shape in enumerate(("staged", "normal", "three-point", "normal"), 10)
@@ -139,6 +140,7 @@ class _Search:
         for wish in _wishes(self.goal):
             yield from (Trial(s, t, wish) for s in usual[:3] for t in (_TINY[0], _TINY[1]))
         yield from (Trial(sizes, theme) for sizes in sizer.generic[:1] for theme in _KINDER)
+        yield from (Trial(sizes, theme) for sizes in usual[1::2] for theme in _SINGULAR)
         spike = Theme(0, "spike", "skewed")
         yield from (Trial(sizes, theme) for sizes in sizer.large for theme in (_TINY[0], spike))
 
