@@ -24,6 +24,7 @@ from olsproof.refute.evidence import Evidence
 from olsproof.refute.search import hunt, screen, spot_check
 from olsproof.verdicts import (
     BY_COUNTEREXAMPLE,
+    FAULTS,
     Counterexample,
     FileReport,
     Result,
@@ -74,6 +75,8 @@ def check_step(step: Step) -> Result:
         found = _TOO_MUCH_WORK
     except Exception as error:  # a fault of ours in one step must not hide the other steps
         found = Judgement(Verdict.UNCHECKED, f"olsproof failed here; please report it: `{error!r}`")
+    if step.doubt and found.verdict in FAULTS:
+        found = Judgement(Verdict.UNCHECKED, step.doubt)
     return Result(
         step,
         found.verdict,

@@ -83,6 +83,7 @@ class Step:
     continues: bool = False  # its left side comes from the step before, and is not written again
     remark: str = ""  # the author's reason, as a message
     problem: Problem | None = None
+    doubt: str = ""  # a message on what was left unread or guessed: a fault is then not certain
     notes: tuple[str, ...] = ()  # how something was read, where that could surprise
     sides: tuple[Side, Side] | None = None
     # Reads other text for the left and the right side, with this step's names and macros.

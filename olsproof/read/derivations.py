@@ -154,8 +154,8 @@ class Deriver:
         step = Step(position, latex, None, role=Role.STATEMENT, remark=remark_of(chain, 0))
         try:
             left = parse(chain.sides[0])
-            if chain.obstacle or chain.arrow:
-                raise Unreadable(chain.obstacle or "A statement cannot hold an arrow.")
+            if (obstacle := chain.obstacle or chain.doubt) or chain.arrow:
+                raise Unreadable(obstacle or "A statement cannot hold an arrow.")
             trees = tuple(map(parse, chain.sides))
             signs, imported = tuple(chain.signs), directive.imported
             sentence = Sentence(position, keyword, trees, signs, clause.qualifiers, imported)

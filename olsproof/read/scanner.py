@@ -126,6 +126,8 @@ class Scanner:
                 yield from self.statements(self.passage.part(*comment.span(1)))
         if by_macro or self.macros.meaning(_name(end[0])):
             formula = _unwrapped(self.formula(self.content(start, self.at)))
+        elif "multline" in opener:  # its rows are one formula, so the environment has to stay
+            formula = self.formula(self.content(start, self.at))
         else:
             formula = self.formula(self.content(first, end.start()))
         yield from self.display(formula, self.label())

@@ -33,7 +33,7 @@ def notebook(*cells):
         "\\[\na = b % a comment\n\\]",
         *(
             f"\\begin{{{environment}}}\na = b\n\\end{{{environment}}}"
-            for environment in ("equation", "equation*", "align", "gather*", "multline", "eqnarray")
+            for environment in ("equation", "equation*", "align", "gather*", "eqnarray")
         ),
         r"\begin{alignat}{2} a = b \end{alignat}",
         r"It costs \$5. $$a = b$$ Or \$6.",

@@ -75,12 +75,12 @@ def test_an_ill_shaped_definition_is_one_fault():
     assert "could not be read" in later.problem.message
 
 
-def test_nothing_is_judged_without_an_assumption_that_was_not_read():
+def test_nothing_is_faulted_without_an_assumption_that_was_not_read():
     derivation = read(SCALARS, r"assume a \approx 0", "a = 0", "b = b")
     about_it, unrelated = derivation.steps
     assert len(derivation.errors) == 1
-    assert "was not read" in about_it.problem.message
-    assert unrelated.problem is None
+    assert "was not read" in about_it.doubt
+    assert not unrelated.doubt
 
 
 @pytest.mark.parametrize(
@@ -171,7 +171,8 @@ def test_a_marked_premise_governs_the_rows_below():
 
 def test_nothing_follows_from_a_premise_that_was_not_read():
     _, claim = read(SCALARS, r"a \approx b \Rightarrow a = c").steps
-    assert claim.relation is None
+    assert not claim.antecedents
+    assert "could not be read" in claim.doubt
 
 
 def test_sides_keep_their_text_and_are_read_again_with_the_names_of_their_time():

@@ -2,9 +2,12 @@
 
 from dataclasses import replace
 
-from olsproof.language.derivation import Problem, Role, Step
-from olsproof.language.relations import Relation
-from olsproof.read.formulas.rows import Chain
+from olsproof.language.algebra import Named
+from olsproof.language.calculus import Derivative
+from olsproof.language.derivation import Role, Step
+from olsproof.language.nodes import Number, Zeros
+from olsproof.language.relations import Relation, Sign
+from olsproof.read.formulas.chains import Chain
 
 Row = list[tuple[Chain, list[Step]]]  # the chains between two row breaks or arrows
 
@@ -33,6 +36,9 @@ def connected(read: list[tuple[Chain, list[Step]]], before: list[Step]) -> list[
             steps = _following(steps, reasons, arrows[k] == r"\Leftrightarrow")
         elif following in (r"\Rightarrow", r"\Leftrightarrow"):
             steps, reasons = _as_antecedents(steps), []
+        elif zeros := [x for _, chain in row if (x := _set_to_zero(chain))]:
+            steps = [replace(x, role=Role.ANTECEDENT) if x in zeros else x for x in steps]
+            reasons = [x for x in (*reasons, *steps) if x.role is Role.ANTECEDENT]
         elif reasons:
             steps = _following(steps, reasons, reversible=False)
         done.append(steps)
@@ -43,6 +49,22 @@ def connected(read: list[tuple[Chain, list[Step]]], before: list[Step]) -> list[
         kept = (*last.premises, *last.antecedents, *_relations(marked))
         steps = [replace(step, premises=(*kept, *step.premises)) for step in steps]
     return steps
+
+
+def _set_to_zero(chain: list[Step]) -> Step | None:
+    """An objective's derivative, at no estimate, is equated with 0 in order to be solved."""
+    sides = (chain[0].lhs, chain[0].rhs)
+    derivative = next((side for side in sides if isinstance(side, Derivative)), None)
+    if derivative is None or not (isinstance(derivative.body, Named) or len(chain) > 1):
+        return None
+    for step in (chain[-1], chain[0]):
+        relation = step.relation
+        is_equation = step.role is Role.CLAIM and relation and relation.sign is Sign.EQ
+        if is_equation and any(
+            x is Number(0) or isinstance(x, Zeros) for x in (step.lhs, step.rhs)
+        ):
+            return step
+    return None
 
 
 def _as_antecedents(steps: list[Step]) -> list[Step]:
@@ -67,15 +89,15 @@ def _relations(steps: list[Step]) -> tuple[Relation, ...]:
 
 def _unread(steps: list[Step]) -> bool:
     return any(
-        step.problem or (step.relation is not None and step.relation.fault) for step in steps
+        step.problem or step.doubt or (step.relation is not None and step.relation.fault)
+        for step in steps
     )
 
 
 def _without_premise(step: Step) -> Step:
-    if step.problem or step.role is not Role.CLAIM or (step.relation and step.relation.fault):
+    if step.relation and step.relation.fault:
         return step
-    problem = Problem(step.position, "It follows from a relation that could not be read.")
-    return replace(step, relation=None, problem=problem)
+    return replace(step, doubt="It follows from a relation that could not be read.")
 
 
 def _following(steps: list[Step], reasons: list[Step], reversible: bool) -> list[Step]:

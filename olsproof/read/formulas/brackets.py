@@ -1,6 +1,6 @@
 """Pair the brackets of a formula, and settle which bars open, close or condition."""
 
-from olsproof.read.formulas.lexemes import Lexeme
+from olsproof.read.formulas.lexemes import Lexeme, as_word
 from olsproof.read.formulas.limits import MAX_DEPTH, TOO_DEEP, Unreadable
 from olsproof.read.formulas.vocabulary import CASES, CLOSERS
 
@@ -22,6 +22,20 @@ def closing(lexemes: list[Lexeme], start: int) -> int:
         if not depth:
             break
     return k
+
+
+def outermost(found: list[Lexeme]) -> list[list[Lexeme]]:
+    """Single lexemes, and whole brackets."""
+    items, k = [], 0
+    while k < len(found):
+        end = closing(found, k) if found[k].kind == "open" else k
+        items.append(found[k : end + 1])
+        k = end + 1
+    return items
+
+
+def has_relation(piece: list[Lexeme]) -> bool:
+    return any(item[0].kind == "rel" for item in outermost(piece))
 
 
 def _closer(opener: str) -> str:
@@ -150,6 +164,12 @@ def _without_inner_layout(lexemes: list[Lexeme]) -> list[Lexeme]:
             if word in ("", "if", "for", "when"):
                 continue
             lexeme = lexeme._replace(kind="word", text=word)
+        elif lexeme.kind == "text" and opened[-1:] == ["{"] == [out[-1].text]:
+            if lexemes[k + 1].kind == "close":  # words alone in a fraction are a name
+                lexeme = as_word(lexeme)
+        elif opened[-1:] in (["["], ["("]) and lexeme.text == r"\dots" and _ends_value(out[-1]):
+            if lexeme.note == "v":
+                lexeme = lexeme._replace(kind="sep", text=",")  # it parts two blocks
         elif lexeme.kind in _LAYOUT and (opened or lexeme.kind == "gap"):
             inside = opened[-1] if opened else ""
             if lexeme.kind in ("row", "tab") and inside.startswith(r"\begin"):
@@ -158,7 +178,7 @@ def _without_inner_layout(lexemes: list[Lexeme]) -> list[Lexeme]:
                 lexeme = lexeme._replace(kind="sep", text=",")  # the rows of a \substack
             elif (
                 lexeme.kind in ("quad", "gap")
-                and inside == "["
+                and (inside == "[" or (inside, lexeme.kind) == ("(", "quad"))
                 and _ends_value(out[-1])
                 and lexemes[k + 1].kind in _STARTS_VALUE
             ):

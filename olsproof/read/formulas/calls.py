@@ -7,7 +7,7 @@ from olsproof.language.nodes import Domain, Node, Number, Variable
 from olsproof.language.substitution import substitute
 from olsproof.read.formulas.context import Context
 from olsproof.read.formulas.limits import Unreadable
-from olsproof.read.formulas.names import as_name, declared, mentions, square_root_of
+from olsproof.read.formulas.names import are_names, declared, mentions, square_root_of
 from olsproof.read.formulas.scope import Function, function_name
 from olsproof.read.formulas.syntax import Syntax, scripts, spell, split
 
@@ -86,16 +86,17 @@ def looks_like_call(context: Context, name: Syntax, bracket: Syntax) -> bool:
     return isinstance(head, Named) and is_parameter and argument.text not in context.bound
 
 
-def require_product(context: Context, name: Syntax, bracket: Syntax) -> None:
-    """Refuse the density `p(y)` beside a size p, and `\\sigma^2\\{b\\}` for a variance."""
-    names = [as_name(tree) for tree in split(bracket.parts[0], ",", ";", r"\mid")]
-    if all(tree and scripts(tree)[0].kind != "word" and not scripts(tree)[2] for tree in names):
-        is_density = (name.text, bracket.text) == ("p", "(") and context.scope.is_size("p")
-        if is_density or (bracket.text == r"\{" and scripts(name)[0].text in (r"\sigma", "s")):
-            raise Unreadable(
-                f"${spell(name)} {spell(bracket)}$ may be a function or a product. "
-                f"Define ${spell(name)}$ with arguments, or leave out the brackets."
-            )
+def require_product(name: Syntax, bracket: Syntax) -> None:
+    """Refuse `\\sigma^2\\{b\\}`, which some write for a variance."""
+    if (
+        bracket.text == r"\{"
+        and scripts(name)[0].text in (r"\sigma", "s")
+        and are_names(bracket.parts[0])
+    ):
+        raise Unreadable(
+            f"${spell(name)} {spell(bracket)}$ may be a function or a product. "
+            f"Define ${spell(name)}$ with arguments, or leave out the brackets."
+        )
 
 
 def _through_definitions(
@@ -105,6 +106,8 @@ def _through_definitions(
     variable = context.scope.find(spell(parameter), defined.time)
     if not isinstance(variable, Variable) or variable is argument or variable not in body.variables:
         return body
+    if variable.shape != argument.shape and mentions([defined.body], parameter):
+        return body  # the parameter only shares its letter with the data
     if not mentions([defined.body], parameter) and variable.shape == argument.shape:
         return substitute(body, {variable: argument})
     passed = set(argument.walk())

@@ -6,7 +6,8 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from olsproof.language.calculus import Optimum
-from olsproof.language.nodes import Domain, Node, Number, Variable
+from olsproof.language.indexed import Table
+from olsproof.language.nodes import Domain, Node, Number
 from olsproof.language.relations import LOEWNER, ORDERS, Relation, Sign
 from olsproof.read.formulas import laws
 from olsproof.read.formulas.cases import cases
@@ -19,7 +20,7 @@ from olsproof.read.formulas.limits import Unreadable
 from olsproof.read.formulas.matrices import stacked
 from olsproof.read.formulas.names import declared, index_letter, letters
 from olsproof.read.formulas.optima import is_optimum
-from olsproof.read.formulas.rows import means_independent
+from olsproof.read.formulas.remarks import means_independent
 from olsproof.read.formulas.scope import Facts, Scope, key
 from olsproof.read.formulas.spaces import space
 from olsproof.read.formulas.sums import comparisons
@@ -134,6 +135,8 @@ def _triples(
     lhs, rhs = alike(parts)
     if lhs.fault or rhs.fault:
         return [(sign, lhs, rhs)]
+    if is_bracket(right) and rhs.shape.is_scalar and not lhs.shape.is_scalar and rhs.indices:
+        rhs = Table(rhs, *sorted(rhs.indices, key=lambda index: index.name)[:2])  # A = (a_{ij})
     are_square = lhs.shape == rhs.shape and lhs.shape.is_square and not lhs.shape.is_scalar
     if sign in ORDERS and are_square:
         raise Unreadable(
@@ -169,9 +172,9 @@ def _membership(context: Context, left: Syntax, right: Syntax) -> list[tuple[Sig
     return found
 
 
-def require_known_facts(facts: Facts, relations: Sequence[Relation]) -> None:
+def lost_fact(facts: Facts, relations: Sequence[Relation]) -> str:
     """Without an assumption that could not be read, a true step might seem false."""
     for variables, position in facts.lost:
-        used: list[Variable] = [x for relation in relations for x in relation.variables]
-        if not variables.isdisjoint(used):
-            raise Unreadable(f"It may rest on the assumption at {position}, which was not read.")
+        if any(not variables.isdisjoint(relation.variables) for relation in relations):
+            return f"It may rest on the assumption at {position}, which was not read."
+    return ""

@@ -3,11 +3,11 @@
 from dataclasses import dataclass, field
 
 from olsproof.language.nodes import Variable
+from olsproof.read.formulas.chains import Chain
 from olsproof.read.formulas.grammar import parse
 from olsproof.read.formulas.lexemes import Lexeme
 from olsproof.read.formulas.limits import Unreadable
 from olsproof.read.formulas.names import USUAL_INDICES, letter
-from olsproof.read.formulas.rows import Chain
 from olsproof.read.formulas.scope import Scope
 from olsproof.read.formulas.sums import COMPARISONS, Guard
 from olsproof.read.formulas.syntax import DOTS, EMPTY, ONE, Syntax, is_bracket, split
@@ -91,8 +91,9 @@ def _about_indices(chain: Chain, scope: Scope) -> bool:
     plain = ("sym", "num", "sep", "prime", "sign", "open", "close")
     if any(x.kind not in plain and x.text != DOTS.text for x in found):
         return False
-    if chain.is_range and len(chain.sides[1]) == 1 and len(chain.sides[0]) > 1:
-        return False  # `MX = 0` only starts like a range
+    if chain.is_range and len(chain.sides[1]) == 1:  # `MX = 0` and `b = 0` only start like one
+        name = "".join(x.text for x in chain.sides[0])
+        return name in USUAL_INDICES and scope.find(name) is None
     if chain.is_range or (any(x.text == DOTS.text for x in found) and _is_membership(chain)):
         return all(x.kind in ("sym", "sep", "prime") for x in chain.sides[0])
     symbols = [x.text for x in found if x.kind == "sym"]
@@ -120,6 +121,7 @@ def _attach(chain: Chain, clause: Clause, scope: Scope) -> None:
     if clause.chain.row == chain.row:
         clause.beside += (x for side in chain.sides for x in side)
     clause.chain.obstacle = clause.chain.obstacle or chain.obstacle
+    clause.chain.doubt = clause.chain.doubt or chain.doubt
     for remarks in chain.remarks.values():
         for remark in remarks:
             clause.chain.remark(remark)

@@ -18,6 +18,7 @@ from olsproof.read.formulas.limits import (
     TOO_DEEP,
     Unreadable,
     require_bounded,
+    two_readings,
 )
 from olsproof.read.formulas.scope import Facts, Lost, Meaning, Scope, key
 from olsproof.read.formulas.syntax import Syntax, occurs_free, spell
@@ -77,6 +78,7 @@ class Context:
         self.entrywise: Slot | None = None  # under a bar, vectors stand for these entries
         self.notes: dict[str, None] = {}
         self.doubts: dict[str, None] = {}  # conventions that may be why shapes clash
+        self.guesses: list[str] | None = None  # of a claim; a statement must be certain
         self.defaults: set[int] = set()  # leaves, by identity, that nothing gives a size
         self.ones: dict[Size, None] = {}  # the lengths found for vectors of ones
         self.calls: dict[tuple[int, tuple[Node, ...]], Node] = {}
@@ -138,6 +140,13 @@ class Context:
 
     def doubt(self, message: str) -> None:
         self.doubts[message] = None
+
+    def guess(self, usual: str, other: str) -> None:
+        """Take the usual reading, which can prove a claim but cannot fault it."""
+        if self.guesses is None:
+            raise two_readings(usual, other)
+        self.guesses.append(str(two_readings(usual, other)))
+        self.notes[f"It was read with ${usual}$."] = None
 
     def doubt_if_wide(self, node: Node, message: str) -> None:
         """Some apply a function of scalars to each entry, so a vector here is no sure mistake."""

@@ -5,11 +5,11 @@ from olsproof.language.indexed import Entry, Table
 from olsproof.language.nodes import Index, Node, Variable
 from olsproof.language.relations import Relation, Sign
 from olsproof.language.shapes import Size
-from olsproof.read.formulas import calls
+from olsproof.read.formulas import calls, densities
 from olsproof.read.formulas.claims import new_context, require_plain
 from olsproof.read.formulas.clauses import Qualifiers
 from olsproof.read.formulas.context import Context, Slot
-from olsproof.read.formulas.entries import HOLE, pieces, with_subscript
+from olsproof.read.formulas.entries import HOLE, pieces, subscript_of, with_subscript
 from olsproof.read.formulas.limits import Unreadable
 from olsproof.read.formulas.names import (
     as_name,
@@ -62,7 +62,8 @@ def define(
     head = head_of(left)
     if head is None:
         raise Unreadable(f"${spell(left)}$ is no name. Use `assume` for an equation.")
-    if qualifiers.guards or qualifiers.conditions:
+    compared = [x for _, *sides in qualifiers.guards for side in sides for x in letters(side)]
+    if qualifiers.conditions or any(mentions([left], x) for x in compared):
         raise Unreadable("A definition by cases is not read.")
     name, parameters = head
     context = new_context(scope, [left, right], qualifiers)
@@ -71,6 +72,7 @@ def define(
         known = (calls.namesake(context, x) for x in parameters)
         general = all(x is None or calls.is_variable(x) for x in known)
         general &= not any(index_letter(context, x) for x in subscript_letters(parameters))
+        general &= not densities.is_named(context, name, factors(left)[-1])
         if not implicit or (
             general and any(mentions([right], square_root_of(x) or x) for x in parameters)
         ):
@@ -104,7 +106,7 @@ def _function(
 def _value(
     context: Context, name: Syntax, right: Syntax, qualifiers: Qualifiers
 ) -> tuple[Bindings, tuple[Relation, ...]]:
-    sub = _subscript(name)
+    sub = subscript_of(name)
     written = [letter(x) for x in dict.fromkeys(letters(sub))]
     used = [letter(x) for x in subscript_letters([right])]
     unknown = [x for x in written if x in context.free or context.find(x) is None]
@@ -132,11 +134,6 @@ def _value(
         raise Unreadable("An indexed definition must cover its whole range, from 1.")
     bindings, node = _indexed(name, body, indices) if indices else _plain(name, body)
     return with_root(context, name, bindings), (Relation(Sign.EQ, node, body),)
-
-
-def _subscript(name: Syntax) -> Syntax:
-    """Of a name, or of the argument in one such as `se(b_j)`."""
-    return scripts(name.parts[-1].parts[0] if name.kind == "term" else name)[1]
 
 
 def _usual_range(context: Context, name: Syntax) -> Size:

@@ -1,5 +1,6 @@
 """Turn a display into steps: one for each relation sign."""
 
+from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from itertools import pairwise
@@ -7,9 +8,10 @@ from typing import NamedTuple
 
 from olsproof.language.derivation import Position, Problem, Role, Statement, Step
 from olsproof.language.relations import Relation
-from olsproof.read.formulas import claims
+from olsproof.read.formulas import claims, densities
 from olsproof.read.formulas.arrows import connected
 from olsproof.read.formulas.calls import looks_like_call
+from olsproof.read.formulas.chains import Chain
 from olsproof.read.formulas.clauses import Clause, Qualifiers, clauses
 from olsproof.read.formulas.definitions import IllShaped, head_of
 from olsproof.read.formulas.functions import BUILT_IN
@@ -18,7 +20,8 @@ from olsproof.read.formulas.lexemes import Lexeme
 from olsproof.read.formulas.limits import Undeclared, Unreadable
 from olsproof.read.formulas.names import declared
 from olsproof.read.formulas.overrides import is_own_definition, require_general
-from olsproof.read.formulas.rows import Chain, chains, means_independent
+from olsproof.read.formulas.remarks import means_independent
+from olsproof.read.formulas.rows import chains
 from olsproof.read.formulas.scope import Facts
 from olsproof.read.formulas.spaces import is_space, space
 from olsproof.read.formulas.statements import Sentence, Statements
@@ -27,6 +30,7 @@ from olsproof.read.formulas.text import Text
 from olsproof.read.source import Formula
 
 _NO_RELATION = "There is no relation sign here, and so no claim."
+_BOTH_SIGNS = {r"\pm": "+-", r"\mp": "-+"}
 _HYPOTHESIS = "A hypothesis to be tested is no claim."
 
 
@@ -50,8 +54,27 @@ def remark_of(chain: Chain, k: int) -> str:
 
 def _is_hypothesis(side: list[Lexeme]) -> bool:
     """Whether it starts with `H_0:`."""
-    texts = [lexeme.text for lexeme in side[:6]]
+    texts = [lexeme.text for lexeme in side[side[:1] != [] and side[0].kind == "word" :][:6]]
     return texts[:2] in (["H", "_"], [r"\mathcal{H}", "_"], [r"\mathrm{H}", "_"]) and ":" in texts
+
+
+def _with_each_sign(
+    left: list[Lexeme], sign: Lexeme, right: list[Lexeme]
+) -> list[tuple[list[Lexeme], list[Lexeme]]]:
+    """Sides with `\\pm` make two claims, one with the upper signs and one with the lower."""
+    in_left, in_right = (any(x.text in _BOTH_SIGNS for x in side) for side in (left, right))
+    if not (in_left or in_right):
+        return [(left, right)]
+    if sign.text == "=" and not in_left:
+        raise Unreadable(r"With `\pm` on the right only, either sign may be meant.")
+
+    def chosen(side: list[Lexeme], k: int) -> list[Lexeme]:
+        return [
+            x._replace(kind="sign", text=_BOTH_SIGNS[x.text][k]) if x.text in _BOTH_SIGNS else x
+            for x in side
+        ]
+
+    return [(chosen(left, k), chosen(right, k)) for k in (0, 1)]
 
 
 class DisplayReader:
@@ -93,6 +116,9 @@ class DisplayReader:
         for clause in found:
             if clause not in read:
                 read[clause] = self.chain_steps(clause)
+        for clause in found[:-1] if self.defined else ():  # a name may be defined after its use
+            if all(step.problem and step.problem.undeclared for step in read[clause]):
+                read[clause] = self.chain_steps(clause)
         earlier = self.before.steps if self.before else []
         steps = connected([(clause.chain, read[clause]) for clause in found], earlier)
         last = found[-1].chain
@@ -122,7 +148,22 @@ class DisplayReader:
             else:
                 steps += self.sign_steps(clause, k, k, sign)
                 subject = k if sign.text == r"\sim" else None
+        self.define_further_on(clause, steps)
         return steps
+
+    def define_further_on(self, clause: Clause, steps: list[Step]) -> None:
+        """In `L(b) = \\log p(y) = ...`, the first side that can be read defines the new name."""
+        chain = clause.chain
+        if not steps[0].problem or chain.obstacle or not self.is_definition(clause):
+            return
+        for sign, side, step in zip(chain.signs, chain.sides[1:], steps, strict=False):
+            if sign.text != "=" or sign.note == "!":
+                return
+            latex = f"{self.text.latex(chain.sides[0])} = {self.text.latex(side)}"
+            make = partial(Step, position=step.position, latex=latex)
+            with suppress(Unreadable):
+                self.definition(make, clause, sign, parse(chain.sides[0]), parse(side))
+                return
 
     def sign_steps(self, clause: Clause, k: int, at: int, sign: Lexeme) -> list[Step]:
         chain, text = clause.chain, self.text
@@ -146,7 +187,10 @@ class DisplayReader:
                 raise Unreadable(chain.obstacle)
             if not left or not right:
                 raise Unreadable("This sign lacks a side. Write both in the same display.")
-            return self.read(make, clause, sign, parse(left), parse(right))
+            choices = _with_each_sign(left, sign, right)
+            return [
+                x for a, b in choices for x in self.read(make, clause, sign, parse(a), parse(b))
+            ]
         except Unreadable as error:
             return [make(relation=None, problem=problem_at(make.keywords["position"], error))]
 
@@ -158,10 +202,12 @@ class DisplayReader:
             self.require_member(left, right, qualifiers)
             return [make(relation=None, role=Role.STATEMENT)]
         moment = scope.time, scope.facts
+        guesses: list[str] = []
         try:
             if sign.text in (":=", "=:") and self.overrides(right if sign.text == "=:" else left):
                 return [self.definition(make, clause, sign, left, right)]
             context = claims.new_context(scope, [left, right], qualifiers)
+            context.guesses = guesses
             reading = claims.relate(context, sign, left, right, qualifiers)
         except Undeclared:
             name = right if sign.text == "=:" else left
@@ -176,7 +222,7 @@ class DisplayReader:
                 self.statements, *reading.relations
             ):
                 return [self.definition(make, clause, sign, left, right)]
-        claims.require_known_facts(scope.facts, reading.relations)
+        doubts = (clause.chain.doubt, *guesses, claims.lost_fact(scope.facts, reading.relations))
         premises = tuple(
             x for chain in qualifiers.conditions for x in self.condition(chain, clause)
         )
@@ -184,6 +230,7 @@ class DisplayReader:
         return [
             make(
                 relation=relation,
+                doubt=next(filter(None, doubts), ""),
                 notes=reading.notes,
                 premises=premises,
                 reread=reread if len(reading.relations) == 1 else None,
@@ -230,7 +277,9 @@ class DisplayReader:
             return False
         if parameters and looks_like_call(context, name, factors(left)[-1]):
             return True
-        if len(items) > 1:
+        if parameters and densities.is_named(context, name, factors(left)[-1]):
+            name, parameters = left, []
+        if len(items) > 1 and scripts(name)[0].kind != "accent":
             word = scripts(name)[0].text
             known = [declared(context, Syntax("sym", letter)) is not None for letter in word]
             is_word = len(word) > 2 or word in ("SS", "MS", "se", "SE", "df")
@@ -247,6 +296,8 @@ class DisplayReader:
     def definition(
         self, make: "partial[Step]", clause: Clause, sign: Lexeme, left: Syntax, right: Syntax
     ) -> Step:
+        if clause.chain.doubt:
+            raise Unreadable(clause.chain.doubt)
         position, latex = make.keywords["position"], make.keywords["latex"]
         sentence = Sentence(position, "define", (left, right), (sign,), clause.qualifiers)
         try:

@@ -40,6 +40,13 @@ def with_subscript(name: Syntax, sub: Syntax) -> Syntax:
     return scripted(base, sub, sups)
 
 
+def subscript_of(name: Syntax) -> Syntax:
+    """Of a name, or of the first argument in one such as `se(b_j)`."""
+    if name.kind == "term":
+        name = split(name.parts[-1].parts[0], ",", ";", r"\mid")[0]
+    return scripts(name)[1]
+
+
 def position(context: Context, tree: Syntax, side: Size) -> Node | None:
     """A place along a side of a matrix, or None if the subscript is a label."""
     if tree.text in _WHOLE:

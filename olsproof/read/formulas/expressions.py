@@ -76,7 +76,7 @@ def _group(context: Context, group: Syntax, transposed: bool, hint: Hint) -> Nod
         return al.Determinant(matrix) if "vmatrix" in group.text else matrix
     if content.kind == "list":
         return matrices.listed(context, group, transposed, hint)
-    row = matrices.spaced(context, content) if group.text == "[" else None
+    row = matrices.spaced(context, content) if group.text in ("[", "(") else None
     return context.read(content, hint) if row is None else row
 
 

@@ -11,7 +11,7 @@ from olsproof.read.formulas.fitting import FREE, NUMBER, Hint
 from olsproof.read.formulas.limits import Unreadable
 from olsproof.read.formulas.matrices import diagonal
 from olsproof.read.formulas.names import declared
-from olsproof.read.formulas.syntax import EMPTY, Syntax, is_bracket, spell, split
+from olsproof.read.formulas.syntax import EMPTY, Syntax, is_bracket, scripts, spell, split
 
 _SPELLINGS = {
     "E": r"E \mathrm{E} \mathbb{E} \mathbf{E} \mathcal{E}",
@@ -68,10 +68,22 @@ def conditioned(context: Context, content: Syntax) -> tuple[Syntax, list[Node]]:
     """What stands before a bar, and the random quantities after it."""
     operand, *conditions = split(content, r"\mid")
     trees = [tree for condition in conditions for tree in split(condition, ",", ";")]
+    trees = [tree for tree in trees if not _is_design(context, tree)]
     if len(conditions) > 1 or any(tree.kind == "list" for tree in trees):
         raise Unreadable(r"Only conditioning on quantities is read, as in `E[u \mid X]`.")
     given = (context.alone(tree) for tree in trees)
     return operand, [node for node in given if node.random or node.fault]
+
+
+def _is_design(context: Context, condition: Syntax) -> bool:
+    """Whether it is like `X = x` for fixed data, which changes no moment."""
+    sides = split(condition, "=")
+    if len(sides) != 2 or spell(sides[0]).lower() != spell(sides[1]).lower():
+        return False
+    known = [declared(context, scripts(side)[0]) for side in sides]
+    return any(node is not None for node in known) and not any(
+        node is not None and node.random for node in known
+    )
 
 
 def _moment(context: Context, name: str, sub: Syntax, content: Syntax, hint: Hint) -> Node:

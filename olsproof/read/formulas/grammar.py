@@ -144,4 +144,6 @@ def _superscripts(content: Syntax) -> list[Syntax]:
     marks = factors(content)
     if len(marks) == 2 and marks[0].text in ("*", "'") and marks[1].text != "*":
         return list(marks)
+    if len(marks) == 2 and marks[0].text == "(" and marks[1].text in (r"\top", r"\mathrm{T}", "T"):
+        return list(marks)
     return [content] if marks else []

@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from olsproof.read.formulas import vocabulary as known
-from olsproof.read.formulas.limits import MAX_DEPTH, MAX_DIGITS, MAX_TOKENS, TOO_DEEP, Unreadable
+from olsproof.read.formulas.arguments import Arguments, prose
+from olsproof.read.formulas.limits import MAX_DIGITS, MAX_TOKENS, TOO_DEEP, Unreadable
 from olsproof.read.source import Token
-from olsproof.read.tokens import untokenize
 
 _DIGITS = frozenset("0123456789")
 _NAME = re.compile(r"[A-Za-z0-9][A-Za-z0-9.]*|arg ?m(in|ax)")
@@ -27,7 +27,7 @@ class Lexeme(NamedTuple):
     text: str
     start: int
     end: int
-    note: str = ""  # what is written over a sign; of a bar, the side that it was given
+    note: str = ""  # what is written over a sign; of a bar its side, of upright dots "v"
 
 
 def lexemes(tokens: Sequence[Token]) -> list[Lexeme]:
@@ -41,6 +41,10 @@ def lexemes(tokens: Sequence[Token]) -> list[Lexeme]:
             for x in found]  # fmt: skip
 
 
+def as_word(text: Lexeme) -> Lexeme:
+    return text._replace(kind="word", text=re.sub("[^A-Za-z0-9]", "", text.text))
+
+
 def _bad(at: Token | Lexeme, message: str) -> Lexeme:
     return Lexeme("bad", message, at.start, at.end)
 
@@ -49,62 +53,11 @@ def _is_letter(text: str) -> bool:
     return len(text) == 1 and text.isascii() and text.isalpha()
 
 
-def _prose(latex: str) -> str:
-    latex = re.sub(r"\\(?:eq|c|C|auto)?ref\{([^{}]*)\}", r"(`\1`)", latex)
-    return " ".join(re.sub(r"\\[ ,;]|~", " ", latex).split())
-
-
-class _Lexer:
+class _Lexer(Arguments):
     def __init__(self, tokens: Sequence[Token]) -> None:
-        self.tokens = tokens
-        self.texts = [token.text for token in tokens]
-        self.partner: dict[int, int] = {}
-        self.environments: list[str] = []  # for each open one, its opening lexeme or ""
+        super().__init__(tokens)
+        self.environments: list[tuple[str, str]] = []  # the open ones: name, opening lexeme or ""
         self.subscript = False
-        opened: list[int] = []
-        for k, text in enumerate(self.texts):
-            if text == "{":
-                opened.append(k)
-                if len(opened) > MAX_DEPTH:
-                    raise Unreadable(TOO_DEEP)
-            elif text == "}" and opened:
-                self.partner[opened.pop()] = k
-
-    def skip(self, k: int, end: int) -> int:
-        while k < end and self.texts[k] == " ":
-            k += 1
-        return k
-
-    def peek(self, k: int, end: int) -> str:
-        k = self.skip(k, end)
-        return self.texts[k] if k < end else ""
-
-    def argument(self, k: int, end: int, depth: int = 0) -> tuple[int, int, int]:
-        """Where the content of the next argument starts and ends, and where reading goes on."""
-        k = self.skip(k, end)
-        if k in self.partner:
-            return k + 1, self.partner[k], self.partner[k] + 1
-        if depth > MAX_DEPTH:
-            raise Unreadable(TOO_DEEP)
-        after = min(k + 1, end)
-        text = self.peek(k, end)
-        if text in known.FONTS or text in known.ACCENTS or text in known.TEXTS:
-            after = self.argument(after, end, depth + 1)[2]
-        elif text in known.FRACTIONS:
-            after = self.argument(self.argument(after, end, depth + 1)[2], end, depth + 1)[2]
-        return k, after, after
-
-    def optional(self, k: int, end: int) -> tuple[int, int, int]:
-        """Like `argument`, for one in square brackets that may be absent."""
-        start = self.skip(k, end)
-        if self.peek(start, end) == "[":
-            for close in range(start, min(end, start + 40)):
-                if self.texts[close] == "]":
-                    return start + 1, close, close + 1
-        return k, k, k
-
-    def source(self, start: int, end: int) -> str:
-        return untokenize(self.tokens[start:end]).strip()
 
     def lexeme(self, kind: str, text: str, first: int, after: int, note: str = "") -> Lexeme:
         return Lexeme(kind, text, self.tokens[first].start, self.tokens[after - 1].end, note)
@@ -200,6 +153,7 @@ class _Lexer:
         kind, text = known.SIMPLE[self.texts[k]]
         after = k + 1
         note = self.texts[k][1] if kind == "bar" and self.texts[k][1:2] in ("l", "r") else ""
+        note = "v" if self.texts[k] == r"\vdots" else note
         if kind == "word":
             self.word(text, k, after, out)
             return after
@@ -211,8 +165,13 @@ class _Lexer:
             start, stop, following = self.optional(after, end)
             if re.fullmatch(r"-?[\d.]+ ?[a-z]{2}", self.source(start, stop)):
                 after = following
+            if self.environments and self.environments[-1][0] in known.ONE_FORMULA:
+                kind, text = "quad", r"\quad"
+                if out and out[-1].kind not in ("sep", "stop", "sign"):
+                    return after
         lexeme = self.lexeme(kind, text, k, after, note)
-        if out and (out[-1].text, text) in _COMPOUND_SIGNS:
+        is_apart = bool(out) and out[-1].text == ">" and out[-1].end < lexeme.start  # <a, b> = c
+        if out and (out[-1].text, text) in _COMPOUND_SIGNS and not is_apart:
             first = out.pop()
             lexeme = Lexeme("rel", _COMPOUND_SIGNS[first.text, text], first.start, lexeme.end)
         out.append(lexeme)
@@ -269,7 +228,7 @@ class _Lexer:
         if text in known.TEXTS or text in known.ASIDES:
             self.text(start, stop, k, after, out)
         elif text in known.REFERENCES:
-            out.append(self.lexeme("note", _prose(self.source(k, after)), k, after))
+            out.append(self.lexeme("note", prose(self.source(k, after)), k, after))
         elif text in (r"\overset", r"\stackrel", r"\underset"):
             return self.stacked(k, end, font, out)
         elif text in (r"\underbrace", r"\overbrace"):
@@ -284,7 +243,7 @@ class _Lexer:
         return after
 
     def text(self, start: int, stop: int, first: int, after: int, out: list[Lexeme]) -> None:
-        content = _prose(self.source(start, stop))
+        content = prose(self.source(start, stop))
         if _is_letter(content):
             out.append(self.lexeme("sym", rf"\mathrm{{{content}}}", first, after))
         elif _NAME.fullmatch(content) or (self.subscript and re.fullmatch(r"[\w -]+", content)):
@@ -296,16 +255,6 @@ class _Lexer:
         elif content:
             kind = "note" if self.texts[first] in known.ASIDES else "text"
             out.append(self.lexeme(kind, content, first, after))
-
-    def remark(self, start: int, stop: int) -> str:
-        """An annotation as a message: text stays text, and the rest is a formula."""
-        source = self.source(start, stop)
-        if re.fullmatch(r"[ (),]*(\\(eq|c|auto)?ref\{[^{}]*\}[ (),]*)+", source):
-            return _prose(source).replace("((", "(").replace("))", ")")
-        match = re.fullmatch(r"(?:\\[a-z]+ ?)*?\\(?:text[a-z]*|mbox|mathrm)\{([^{}]*)\}", source)
-        if match:
-            return _prose(match[1])
-        return source if re.fullmatch(r"[!?]?|[a-z. ]{3,}", source) else f"${source}$"
 
     def stacked(self, k: int, end: int, font: str, out: list[Lexeme]) -> int:
         note_start, note_stop, after = self.argument(k + 1, end)
@@ -358,7 +307,7 @@ class _Lexer:
         start, stop, after = self.argument(k + 1, end)
         name = self.source(start, stop).rstrip("*")
         if self.texts[k] == r"\end":
-            if self.environments and self.environments.pop():
+            if self.environments and self.environments.pop()[1]:
                 out.append(self.lexeme("close", r"\end", k, after))
             return after
         opener = known.MATRICES.get(name, "")
@@ -373,7 +322,11 @@ class _Lexer:
             opener = known.MATRICES["matrix"]
             message = f"The environment `{name}` is not read. Write its rows as formulas."
             out.append(_bad(self.tokens[k], message))
-        self.environments.append(opener)
+        braced = out[-1:] and out[-1].text == r"\{" and [x.kind for x in out[-2:-1]] == ["rel"]
+        if braced and name in ("array", "matrix"):  # cases, made by hand
+            out.pop()
+            opener = known.CASES
+        self.environments.append((name, opener))
         if opener:
             out.append(self.lexeme("open", opener, k, after))
         return after

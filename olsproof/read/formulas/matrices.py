@@ -6,6 +6,7 @@ from functools import reduce
 from olsproof.language import algebra as al
 from olsproof.language.indexed import Entry, Sum, Table, fresh_index
 from olsproof.language.nodes import Identity, Index, Node, Number, Ones
+from olsproof.language.probability import Expectation
 from olsproof.language.shapes import Shape, Size
 from olsproof.read.formulas import dots
 from olsproof.read.formulas.context import Context
@@ -57,6 +58,8 @@ def _grid(context: Context, rows: list[list[Syntax]], hint: Hint = FREE) -> Node
         return _run(context, cells, downwards=len(rows) > 1)
     if any(set(row) <= {DOTS, EMPTY} for row in rows) and DOTS in cells:
         return _run(context, [_as_row(row) for row in rows], downwards=True)
+    if len(rows) > 1 and all(DOTS in row for row in rows):
+        return _grid(context, [[_as_row(row)] for row in rows])
     if not rows or DOTS in cells or EMPTY in cells or len(set(map(len, rows))) > 1:
         raise Unreadable("The dots or blanks in this matrix are not read. Define its entries.")
     width = len(rows[0])
@@ -152,7 +155,8 @@ def _vector(member: Node, index: Index) -> Node:
 def listed(context: Context, group: Syntax, transposed: bool, hint: Hint) -> Node:
     """`[A, B]` and `[A ~ B]` are rows. `(a, b)` is a column, unless only a row makes sense."""
     rows = [split(row, ",", r"\mid", ":") for row in split(group.parts[0], ";")]
-    if any(cell.kind == "list" for row in rows for cell in row) or group.text == r"\{":
+    is_set = group.text == r"\{" and DOTS not in rows[0]  # but a sample is a column
+    if is_set or any(cell.kind == "list" for row in rows for cell in row):
         raise Unreadable(f"${spell(group)}$ is no number, vector or matrix.")
     context.doubt(f"${spell(group)}$ was read as a matrix of blocks.")
     if len(rows) > 1 or group.text == "[" or transposed:
@@ -220,6 +224,8 @@ def norm(context: Context, content: Syntax, sub: Syntax) -> Node:
 
 def inner_product(context: Context, content: Syntax) -> Node:
     trees = split(content, ",", r"\mid")
+    if len(trees) == 1 and (operand := context.alone(content)).random:
+        return Expectation(operand)
     if len(trees) != 2:
         raise Unreadable(r"An inner product needs two operands, as in `\langle a, b \rangle`.")
     left, right = alike([context.part(tree) for tree in trees])

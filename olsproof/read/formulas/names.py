@@ -14,6 +14,8 @@ from olsproof.read.formulas.syntax import (
     scripted,
     scripts,
     spell,
+    split,
+    term,
     walk,
 )
 
@@ -34,7 +36,9 @@ def index_letter(context: Context, tree: Syntax) -> str:
     name = letter(tree)
     if name in context.bound or name in context.free:
         return name
-    return name if name.rstrip("'") in USUAL_INDICES and context.find(name) is None else ""
+    counts = name.islower() and context.scope.is_size(name.upper())  # as n does up to N
+    is_usual = name.rstrip("'") in USUAL_INDICES or counts
+    return name if is_usual and context.find(name) is None else ""
 
 
 def letters(tree: Syntax) -> list[Syntax]:
@@ -78,6 +82,9 @@ def joined(parts: Sequence[Syntax]) -> Syntax | None:
 
 def as_name(tree: Syntax) -> Syntax | None:
     """The tree as a name that can be declared, if it has the form of one."""
+    if tree.kind == "term" and tree.parts[0].text == r"\Delta":  # a difference is one name
+        base, sub, sups = scripts(as_name(term(tree.parts[1:])) or EMPTY)
+        return as_name(scripted(Syntax("accent", r"\Delta", (base,)), sub, sups))
     if tree.kind == "term":
         word = joined(tree.parts)
         return word and as_name(word)
@@ -87,6 +94,12 @@ def as_name(tree: Syntax) -> Syntax | None:
     if base.kind == "accent":
         return tree if as_name(base.parts[0]) else None
     return tree if base.kind in ("sym", "word") else None
+
+
+def are_names(arguments: Syntax) -> bool:
+    """Whether each is a letter, perhaps with an accent or a subscript."""
+    names = [as_name(tree) for tree in split(arguments, ",", ";", r"\mid")]
+    return all(tree and scripts(tree)[0].kind != "word" and not scripts(tree)[2] for tree in names)
 
 
 def square_root_of(name: Syntax) -> Syntax | None:

@@ -1,6 +1,8 @@
 """`\\min`, `\\max`, `\\arg\\min` and `\\arg\\max`, with their variables and constraints."""
 
-from olsproof.language.algebra import Power
+from contextlib import suppress
+
+from olsproof.language.algebra import Power, column
 from olsproof.language.calculus import Extremum, Optimum
 from olsproof.language.nodes import Domain, Node, Number, Variable
 from olsproof.language.relations import Relation, Sign
@@ -43,7 +45,12 @@ def optimum(context: Context, head: Syntax, body: Syntax) -> Node:
         is_tuple = clause.parts[0] not in names
         spaces |= dict.fromkeys(shared, found._replace(shape=SCALAR) if is_tuple else found)
     positive = [x.parts[0] for x in clauses if [y.text for y in x.parts[1:]] == [">", "0"]]
-    local: dict[str, Node] = {}
+    (first, *others), local = names, dict[str, Node]()
+    if (
+        not (others or clauses or spaces or square_root_of(first))
+        and declared(context, first) is None
+    ):
+        spaces[first] = _only_fit(context, first, body)
     over = [_variable(context, x, spaces.get(x), x in positive, local) for x in names]
     with context.binding(names=local):
         node = context.alone(body)
@@ -53,6 +60,21 @@ def optimum(context: Context, head: Syntax, body: Syntax) -> Node:
     constraints = [found for found in constraints if not _is_domain(found)]
     context.doubt_if_wide(node, "Only a scalar has an optimum.")
     return Optimum(_KINDS[base.text], node, over, constraints)
+
+
+def _only_fit(context: Context, name: Syntax, body: Syntax) -> Space:
+    """A bound variable needs no declaration if just one shape makes the objective a scalar."""
+    fitting = []
+    for shape in (SCALAR, *map(column, context.facts.sides)):
+        with (
+            context.binding(names={spell(name): context.new_variable(spell(name), shape)}),
+            suppress(Unreadable),
+        ):
+            node = context.alone(body)
+            fitting += [shape] * (not node.fault and node.shape.is_scalar)
+    if len(fitting) != 1:
+        raise undeclared(name)
+    return Space(fitting[0])
 
 
 def _variable(

@@ -6,12 +6,12 @@ from functools import partial
 
 from olsproof.language.algebra import Times, Transpose, product
 from olsproof.language.nodes import Node
-from olsproof.read.formulas import calls, derivatives, functions, optima, sums
+from olsproof.read.formulas import calls, densities, derivatives, functions, optima, sums
 from olsproof.read.formulas.context import Context
-from olsproof.read.formulas.entries import member, with_scripts
+from olsproof.read.formulas.entries import member, subscript_of, with_scripts
 from olsproof.read.formulas.fitting import FREE, Hint, Part, multiplied
 from olsproof.read.formulas.limits import Unreadable, two_readings
-from olsproof.read.formulas.names import declared, is_label, joined, undeclared
+from olsproof.read.formulas.names import as_name, declared, is_label, joined, undeclared
 from olsproof.read.formulas.powers import is_flip, raised, through
 from olsproof.read.formulas.syntax import (
     EMPTY,
@@ -87,12 +87,16 @@ def _require_clear_divisor(context: Context, items: list[Syntax], slash: int, af
 
 def _with_words(context: Context, items: Sequence[Syntax]) -> list[Syntax]:
     """Join bare letters that spell a declared name or a function, as in `RSS` and `Var(`."""
-    found, k = [], 0
+    found, k = list[Syntax](), 0
     while k < len(items):
         run = k
         while run < len(items) - 1 and items[run].kind == "sym" and len(items[run].text) == 1:
             run += 1
         item, after = items[k], k + 1
+        if item.text == r"\Delta" and after < len(items) and declared(context, item) is None:
+            following, *rest = _with_words(context, items[after:])
+            if name := as_name(term([item, following])):
+                return [*found, name, *rest]
         for end in range(min(run, k + _LONGEST_WORD) + 1, k + 1, -1):
             word = joined(items[k:end])
             if word and _is_word(context, word, items[k:end], items[end : end + 1]):
@@ -188,8 +192,11 @@ def _call(context: Context, item: Syntax, following: Syntax, k: int) -> Operand 
     head, sub, sups = scripts(item)
     name = term([item, bracket])  # as `se(b)` may be
     whole = declared(context, name)
-    if whole is None and declared(context, item) is None:
-        whole = member(context, name, scripts(bracket.parts[0])[1])
+    is_density = densities.is_named(context, item, bracket)
+    if whole is None and (is_density or declared(context, item) is None):
+        whole = member(context, name, subscript_of(name))
+    if is_density and context.local and not calls.function(context, item):
+        whole = None  # as a name, it would not follow the arguments of a call
     if whole is not None:
         return lambda _: with_scripts(context, whole, below, outer), k + 2
     defined = calls.function(context, item)
@@ -201,8 +208,10 @@ def _call(context: Context, item: Syntax, following: Syntax, k: int) -> Operand 
             return with_scripts(context, node, below, outer)
 
         return value, k + 2
-    calls.require_product(context, item, bracket)
-    if calls.looks_like_call(context, item, bracket):
+    if densities.is_normal(item, bracket):
+        return lambda _: with_scripts(context, densities.normal(context, name), below, outer), k + 2
+    calls.require_product(item, bracket)
+    if is_density or calls.looks_like_call(context, item, bracket):
         raise undeclared(name)
     plain = calls.function(context, scripted(head, sub, ())) if sups else None
     if plain is None:
@@ -226,7 +235,8 @@ def _function(context: Context, name: str, items: list[Syntax], k: int) -> Opera
         content = bracket.parts[0]
         if items[k].text == "V" and not context.alone(split(content, r"\mid")[0]).random:
             raise undeclared(items[k])
-        _require_clear_bracket(context, name, items[k:])
+        if (end := k + _reach_of_bracket(context, name, items[k:])) > k + 2:
+            content, below, sups = term(items[k + 1 : end]), EMPTY, ()
     else:
         end = _end_of_argument(context, name, items, k)
         content, below, sups = term(items[k + 1 : end]), EMPTY, ()
@@ -243,25 +253,25 @@ def _function(context: Context, name: str, items: list[Syntax], k: int) -> Opera
     return value, end
 
 
-def _require_clear_bracket(context: Context, name: str, items: list[Syntax]) -> None:
-    """Some write `tr(A)^{-1}` for the trace of an inverse, and `E(a - b)^2` for a mean square."""
+def _reach_of_bracket(context: Context, name: str, items: list[Syntax]) -> int:
+    """How many items a call takes. Some write `E(a - b)^2` and `E(a - b)(c - d)` for one mean."""
     bracket, _, sups = scripts(items[1])
     powers = [sup for sup in sups if not is_flip(sup)]
-    end = 2
-    if name == "E" and bracket.text == "(" and bracket.parts[0].kind == "sum":
-        twin = len(items) > 2 and scripts(items[2])[0].text == "("
-        end += twin and context.alone(items[2]).random
-        unclear = bool(powers) or end > 2
-    elif name == "tr":
-        unclear = any(sup.kind == "sum" for sup in powers)
-    else:
-        unclear = bool(powers) and (name == "log" or (name == "exp" and sups != (TWO,)))
-    if unclear:
-        head = spell(items[0])
-        outside = scripted(Syntax("group", "[", (term([items[0], bracket]),)), EMPTY, sups)
-        raise two_readings(
-            spell(term([outside, *items[2:end]])), f"{head}[{spell(term(items[1:end]))}]"
-        )
+    is_sum = name == "E" and bracket.text == "(" and bracket.parts[0].kind == "sum"
+    twin = is_sum and len(items) > 2 and scripts(items[2])[0].text == "("
+    end = 2 + (twin and context.alone(items[2]).random)
+    if end == 2 and not powers:
+        return end
+    first = scripted(Syntax("group", "[", (term([items[0], bracket]),)), EMPTY, sups)
+    outside = spell(term([first, *items[2:end]]))
+    inside = f"{spell(items[0])}[{spell(term(items[1:end]))}]"
+    if end > 2:
+        context.guess(inside, outside)
+    elif is_sum or (name == "exp" and sups != (TWO,) and bracket.text == "["):
+        context.guess(outside, inside)
+    elif {"log": True, "exp": sups != (TWO,), "tr": powers[0].kind == "sum"}.get(name):
+        raise two_readings(outside, inside)
+    return end
 
 
 def _end_of_argument(context: Context, name: str, items: list[Syntax], k: int) -> int:

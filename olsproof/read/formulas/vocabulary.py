@@ -81,6 +81,7 @@ LAYOUTS = frozenset(
         "alignedat flalign array subarray displaymath subequations"
     )
 )
+ONE_FORMULA = ("multline", "multlined")  # where a row break parts nothing
 CLOSERS = {"(": ")", "[": "]", r"\{": r"\}", "{": "}", r"\langle": r"\rangle"}
 
 _KINDS = {
@@ -157,9 +158,14 @@ SIMPLE = {
 
 # Words between formulas, by what they make of the formula that follows.
 JOINING = frozenset(
-    _words("and where with so then thus hence therefore i.e. ie also while whereas but")
+    _words(
+        "and where with so then thus hence therefore i.e. ie also while whereas but gives giving "
+        "yields yielding equivalently similarly likewise moreover furthermore well"
+    )
 )
 CONDITIONAL = frozenset(_words("if for when whenever provided given assuming under unless"))
 QUANTIFIERS = frozenset(["all", "each", "every", "any"])
 EXPLAINING = frozenset(["since", "because", "as", "by", "using", "from"])
-CONNECTIVES = JOINING | CONDITIONAL | EXPLAINING | {"or", "s.t.", "iff", "a.s."}
+ALTERNATIVE = frozenset(_words("or iff such vs versus against"))  # either side may fail by itself
+CONSTRAINING = frozenset(["s.t.", "subject", "such"])
+CONNECTIVES = JOINING | CONDITIONAL | EXPLAINING | ALTERNATIVE | CONSTRAINING | {"a.s."}

@@ -12,7 +12,8 @@ from olsproof.read.formulas.grammar import parse
 from olsproof.read.formulas.lexemes import Lexeme
 from olsproof.read.formulas.limits import Unreadable
 from olsproof.read.formulas.names import joined
-from olsproof.read.formulas.rows import chains, means_independent
+from olsproof.read.formulas.remarks import means_independent
+from olsproof.read.formulas.rows import chains
 from olsproof.read.formulas.scope import key
 from olsproof.read.formulas.syntax import (
     EMPTY,

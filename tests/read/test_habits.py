@@ -1,0 +1,102 @@
+"""How authors type: each display with the verdicts that its steps deserve."""
+
+import pytest
+
+from olsproof.checker import check_step
+from olsproof.read.derivations import derive
+from olsproof.read.documents import read_source
+
+STATEMENTS = r"""<!-- olsproof:
+let X \in \mathbb{R}^{n \times p}
+let A \in \mathbb{R}^{n \times n}
+let Z \in \mathbb{R}^{D \times p}
+let x, y \in \mathbb{R}^n
+let b \in \mathbb{R}^p
+let a, c, \mu \in \mathbb{R}
+let \sigma > 0
+random u, v \in \mathbb{R}
+assume \operatorname{rank}(X) = p
+define S(b) = \|y - X b\|^2
+-->
+"""
+P, R, U, G, S = "proved", "refuted", "unchecked", "given", "skipped"
+
+
+def verdicts(text):
+    derivation = derive(read_source("notes.md", text=STATEMENTS + text))
+    assert not derivation.errors
+    return [check_step(step).verdict for step in derivation.steps]
+
+
+# `%%` parts one display from the next.
+HABITS = {
+    "two columns of equations": (
+        r"a + c &= c + a & 2a &= a + a \\ &= c + 1a & &= 3a",
+        [P, P, P, R],
+    ),
+    "a remark within a side": (r"2a = a \quad \text{(once more)} + a", [P]),
+    "numbered claims": (r"\text{(i)}\ a = a \qquad \text{(ii)}\ a = c", [P, R]),
+    "words that join": (r"a = a \text{ which gives } a = c \text{ as well as } c = 1", [P, R, R]),
+    "a value is no range": (r"a = 0, \quad c = c", [R, P]),
+    "alternatives are never faulted": (r"a = a \text{ or } a = 0", [P, U]),
+    "a constraint is no claim": (r"\min_b S(b) \quad \text{s.t.} \quad b'b = 1", [S]),
+    "a constrained optimum": (r"\min_a a^2 = 0 \text{ such that } a > 1", [U]),
+    "a condition in words": (r"a = a \text{ under } H_0 %% a = c \text{ under } H_0", [P, U]),
+    "a hypothesis after a word": (r"\text{Test } H_0: a = 0", [S]),
+    "a left side in two pieces": (r"(a + c) \quad (a - c) = a^2 - c^2", [U, U]),
+    "bare angle brackets": (r"<x, y> = y'x", [P]),
+    "plus or minus": (r"(a \pm c)^2 = a^2 \pm 2ac + c^2 %% a \pm c = a + c", [P, P, P, R]),
+    "one of two signs": (r"a = \pm \sqrt{a^2}", [U]),
+    "the square of a mean": (r"Var(u + v) = E[(u + v)^2] - E(u + v)^2", [P]),
+    "the mean of a square, perhaps": (r"Var(u) = E(u - E[u])^2 %% w = E(u - a)^2", [U, U]),
+    "the mean of a product": (r"Cov(u, v) = E(u - E[u])(v - E[v])", [P]),
+    "a mean in angle brackets": (r"\langle 2u \rangle = 2 E[u]", [P]),
+    "conditioning on the design": (r"E[u \mid X = x] = E[u] %% E[u \mid v = a] = E[u]", [P, U]),
+    "a derivative set to zero": (
+        r"\nabla_b S &= 2X'Xb - 2X'y = 0 \\ b &= (X'X)^{-1}X'y \\ b &= X'y",
+        [P, G, P, R],
+    ),
+    "a derivative that is not zero": (r"\frac{\partial}{\partial a} a^2 = 0", [R]),
+    "a normal density": (
+        r"\log N(a; \mu, \sigma^2) = -\frac12 \log(2\pi\sigma^2) - \frac{(a - \mu)^2}{2\sigma^2}"
+        r"%% N(y \mid x, I) = (2\pi)^{-n/2} \exp(-\|y - x\|^2 / 2) %% N(a; 0, 1) = \exp(-a^2)",
+        [P, P, R],
+    ),
+    "a density is a name": (
+        r"p(y_i \mid a) = \exp(a y_i) %% p(y \mid a) = \prod_i p(y_i \mid a) = \exp(a n \bar y)",
+        [G, G, P],
+    ),
+    "a function follows its arguments past a density": (
+        r"p(y \mid a) = \exp(a) %% L(a) = \log p(y \mid a) = a %% L(c) = c",
+        [G, U, P, P],
+    ),
+    "a name defined after its use": (r"e = y - f, \quad f = 2y %% e = -y", [G, G, P]),
+    "a guard beside a definition": (r"w = 2a, \quad I_{ij} = 0 \ (i \neq j)", [G, P]),
+    "a difference as a name": (r"\Delta\mathrm{RSS} = a - c %% 2 \Delta RSS = 2a - 2c", [G, P]),
+    "words as a name": (r"\text{mean gap} = a %% \frac{\text{mean gap}}{2} = a/2", [G, P]),
+    "an index named after its size": (r"(Z b)_d = \sum_k Z_{dk} b_k", [P]),
+    "a parameter named like the data": (r"m = \bar x %% f(x) = m + x %% f(a) = m + a", [G, G, P]),
+    "the shape of a bound variable": (r"\arg\min_w \|y - X w\|^2 = (X'X)^{-1} X'y", [P]),
+    "blocks side by side": (r"(X \quad A) = [X \vdots A] = [X, A]", [P, P]),
+    "a matrix by its entries": (r"A = (a_{ij}) %% A = [A_{ji}]", [P, R]),
+    "a sample in braces": (r"y = \{y_1, \ldots, y_n\}", [P]),
+    "rows with dots": (
+        r"[x, y]' = \begin{bmatrix} x_1 & \cdots & x_n \\ y_1 & \cdots & y_n \end{bmatrix}",
+        [P],
+    ),
+    "cases made by hand": (
+        r"I_{ij} = \left\{ \begin{array}{ll} 1 & i = j \\ 1 & \text{else} \end{array} \right.",
+        [P, R],
+    ),
+    "a label and a transpose": (r"x^{(1)} = y %% x^{(1)\top} = y'", [G, P]),
+}
+
+
+@pytest.mark.parametrize("habit", HABITS)
+def test_habit(habit):
+    displays, expected = HABITS[habit]
+    assert verdicts("".join(f"\n$$\n{x}\n$$\n" for x in displays.split("%%"))) == expected
+
+
+def test_the_rows_of_a_multline_are_one_formula():
+    assert verdicts(r"\begin{multline} a^2 - c^2 = (a + c) \\ (a - c) \end{multline}") == [P]
