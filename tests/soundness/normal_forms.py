@@ -32,9 +32,12 @@ def normal_form(node, assumptions):
     try:
         theory = Theory(premises, 96)
         value = theory.equations.refresh(theory.normal.matrix(node))
-        return Writer(theory).matrix(value)
+        written = Writer(theory).matrix(value)
     except (Stuck, OutOfWork, Crowded, Nameless):
         return None
+    # The normals that stand in for a chi-squared variable have no value on an instance.
+    declared = {variable for part in (node, *assumptions) for variable in part.variables}
+    return written if declared.issuperset(written.variables) else None
 
 
 class Writer:
