@@ -27,7 +27,7 @@ from olsproof.refute.sizes import Sizes, equal_pairs, is_size
 
 _MOST_UNKNOWN = 24  # instances on which the goal has no value
 _MOST_MISSES = 3  # failures to build an instance at the same sizes, or for the same wish
-_MOST_EFFORT = 280  # attempts to build instances, in one run
+_MOST_EFFORT = 320  # attempts to build instances, in one run
 _SHRINKS = 14  # instances built while shrinking
 _NO_INSTANCE = "no instance was found that satisfies the statements"
 _SHAPES = ("staged", "three-point", "normal", "skewed", "symmetric")
@@ -79,11 +79,19 @@ class _Search:
             if misses[trial.wish or trial.sizes] >= _MOST_MISSES or effort > _MOST_EFFORT:
                 continue
             accepted = self.scope.instance(*trial)
-            effort += 1 + accepted.attempt if accepted else 8
+            effort += (1 + 2 * accepted.attempt if accepted else 12) * self._weight(trial.sizes)
             if accepted:
                 self._note(trial, accepted, truth.claim(self.goal, accepted.root))
             else:
                 misses[trial.wish or trial.sizes] += 2 if trial.wish else 1
+
+    def _weight(self, sizes: Sizes) -> int:
+        """Work grows with the square of the longest side."""
+        named = dict(zip(self.scope.sizer.variables, sizes, strict=True))
+        variables = (*self.goal.variables, *self.scope.own.variables)
+        return (
+            1 + max((side.at(named) for v in variables for side in v.shape), default=1) ** 2 // 80
+        )
 
     def _note(self, trial: Trial, accepted: Accepted, finding: Finding) -> None:
         if finding.truth >= Truth.LIKELY:
