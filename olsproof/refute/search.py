@@ -234,6 +234,8 @@ def screen(goal: Relation, assumptions: tuple[Relation, ...], deep: bool = False
 
     With `deep`, it must also hold on the smallest ones.
     """
+    if goal.fault:
+        return False
     search = _search(goal, assumptions)
     sizes = search.scope.sizer.generic[:3]
     search.run((Trial(s, t) for t in (*_GENERIC, *_KINDER[:3]) for s in sizes), enough=1)

@@ -98,6 +98,7 @@ def test_the_screen_tells_true_from_false(posed):
     claim = r"\operatorname{tr}(X (X^\top X)^{-1} X^\top) = "
     assert screen(*posed(DESIGN, claim + "p"))
     assert not screen(*posed(DESIGN, claim + "n"))
+    assert not screen(*posed(DESIGN, r"X \succeq X"))  # it has no meaning
 
 
 def test_large_literal_sizes_are_within_reach(posed):
