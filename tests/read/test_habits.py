@@ -13,6 +13,7 @@ let Z \in \mathbb{R}^{D \times p}
 let x, y \in \mathbb{R}^n
 let b \in \mathbb{R}^p
 let a, c, \mu \in \mathbb{R}
+let t_1 \in \mathbb{R}^{n_1}
 let \sigma > 0
 random u, v \in \mathbb{R}
 assume \operatorname{rank}(X) = p
@@ -43,7 +44,7 @@ HABITS = {
     "a constrained optimum": (r"\min_a a^2 = 0 \text{ such that } a > 1", [U]),
     "a condition in words": (r"a = a \text{ under } H_0 %% a = c \text{ under } H_0", [P, U]),
     "a hypothesis after a word": (r"\text{Test } H_0: a = 0", [S]),
-    "a left side in two pieces": (r"(a + c) \quad (a - c) = a^2 - c^2", [U, U]),
+    "a left side in two pieces": (r"(a + c) \quad (a - c) = a^2 - c^2", [S, U]),
     "bare angle brackets": (r"<x, y> = y'x", [P]),
     "plus or minus": (r"(a \pm c)^2 = a^2 \pm 2ac + c^2 %% a \pm c = a + c", [P, P, P, R]),
     "one of two signs": (r"a = \pm \sqrt{a^2}", [U]),
@@ -71,7 +72,7 @@ HABITS = {
         [G, U, P, P],
     ),
     "a name defined after its use": (r"e = y - f, \quad f = 2y %% e = -y", [G, G, P]),
-    "a guard beside a definition": (r"w = 2a, \quad I_{ij} = 0 \ (i \neq j)", [G, P]),
+    "a guard beside a definition": (r"w = 2a, \quad (I_n)_{ij} = 0 \ (i \neq j)", [G, P]),
     "a difference as a name": (r"\Delta\mathrm{RSS} = a - c %% 2 \Delta RSS = 2a - 2c", [G, P]),
     "words as a name": (r"\text{mean gap} = a %% \frac{\text{mean gap}}{2} = a/2", [G, P]),
     "an index named after its size": (r"(Z b)_d = \sum_k Z_{dk} b_k", [P]),
@@ -85,9 +86,46 @@ HABITS = {
         [P],
     ),
     "cases made by hand": (
-        r"I_{ij} = \left\{ \begin{array}{ll} 1 & i = j \\ 1 & \text{else} \end{array} \right.",
+        r"(I_n)_{ij} = \left\{ \begin{array}{ll} 1 & i = j \\ 1 & \text{else} \end{array} \right.",
         [P, R],
     ),
+    "a range up to a subscripted size": (r"t_{1i} = t_{1i}, \quad i = 1, \ldots, n_1", [P]),
+    "the mean of a subscripted vector": (r"n_1 \bar{t}_1 = \sum_i t_{1i}", [P]),
+    "a model before a colon": (r"m_0: \; a = a %% m_1: \; a = c", [P, U]),
+    "an expression before its terms": (r"f(w) \quad \text{with} \quad w = 2a", [S, G]),
+    "a matrix named E": (r"E = 2A %% E [A + I] = 2 A^2 + 2A %% E[u + u] = 2 E[u]", [G, P, P]),
+    "entries of a matrix with a hat": (r"\hat{E} = 2A %% \hat{e}_{ij} = 2 a_{ij}", [G, P]),
+    "a system of equations": (r"\begin{cases} a = a \\ a = c \end{cases}", [P, R]),
+    "an inner sum without a range": (r"\sum_{i, j} x_i = p \sum_i x_i", [U]),
+    "a pair of minimisers": (r"\mu, \sigma = \arg\min_{a, c} (a - \mu)^2 + (c - \sigma)^2", [P]),
+    "at the estimate": (
+        r"\hat b = (X'X)^{-1} X'y %% \left. \nabla_b S \right|_{\hat b} = 0",
+        [G, P],
+    ),
+    "a diagonal with its own pattern": (
+        r"x y' = \begin{bmatrix} y_1 x_1 & \dots & x_1 y_n \\ \vdots & \ddots & \vdots \\"
+        r"x_n y_1 & \dots & y_n x_n \end{bmatrix} = \begin{bmatrix} 1 & \dots & x_1 y_n \\"
+        r"\vdots & \ddots & \vdots \\ x_n y_1 & \dots & 1 \end{bmatrix}",
+        [P, R],
+    ),
+    "equations in a bare matrix": (r"\begin{matrix} a &=& a \\ a &=& c \end{matrix}", [P, R]),
+    "a brace on the right": (r"\left. \begin{aligned} a &= c \end{aligned} \right\}", [R]),
+    "a claim in brackets": (r"\left[ a = c \right]", [R]),
+    "the case of equality": (r"a^2 + c^2 \geq 2ac \text{ with equality if } a = c", [P]),
+    "a condition in an adjective": (r"a^2 > 0 \text{ for any nonzero } a", [U]),
+    "a condition that comes first": (r"\text{For centred data,} \quad \bar{x} = 0", [U]),
+    "not in general": (r"E[uv] \neq E[u] E[v] \quad \text{in general}", [U]),
+    "a denied implication": (r"Cov(u, v) = 0 \not\Rightarrow u \perp v", [U, U]),
+    "an interval beside": (
+        r"a^2 \leq a, \; 0 \leq a \leq 1 %% a^2 \geq a, \; a \in [0, 1]",
+        [P, R],
+    ),
+    "a right side in two pieces": (r"a^2 - c^2 = (a + c) \\ (a - c)", [U, U]),
+    "a slope set to zero later": (
+        r"\nabla_b S = 2X'(Xb - y) %% 0 &= 2X'(Xb - y) \\ X'Xb &= X'y",
+        [P, G, P],
+    ),
+    "a second derivative is not solved": (r"\frac{d^2}{d a^2} a^2 = 2 = 0", [P, R]),
     "a label and a transpose": (r"x^{(1)} = y %% x^{(1)\top} = y'", [G, P]),
 }
 

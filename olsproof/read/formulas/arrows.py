@@ -5,7 +5,7 @@ from dataclasses import replace
 from olsproof.language.algebra import Named
 from olsproof.language.calculus import Derivative
 from olsproof.language.derivation import Role, Step
-from olsproof.language.nodes import Number, Zeros
+from olsproof.language.nodes import Node, Number, Zeros
 from olsproof.language.relations import Relation, Sign
 from olsproof.read.formulas.chains import Chain
 
@@ -22,6 +22,7 @@ def connected(read: list[tuple[Chain, list[Step]]], before: list[Step]) -> list[
     arrows = [arrow.text if (arrow := row[0][0].arrow) else "" for row in rows]
     done: list[list[Step]] = []
     reasons: list[Step] = []
+    slopes = [side for chain in (before, *(steps for _, steps in read)) for side in _slopes(chain)]
     for k, row in enumerate(rows):
         steps = [step for _, steps in row for step in steps]
         following = arrows[k + 1] if k + 1 < len(rows) else ""
@@ -36,7 +37,7 @@ def connected(read: list[tuple[Chain, list[Step]]], before: list[Step]) -> list[
             steps = _following(steps, reasons, arrows[k] == r"\Leftrightarrow")
         elif following in (r"\Rightarrow", r"\Leftrightarrow"):
             steps, reasons = _as_antecedents(steps), []
-        elif zeros := [x for _, chain in row if (x := _set_to_zero(chain))]:
+        elif zeros := [step for step in steps if _sets_to_zero(step, slopes)]:
             steps = [replace(x, role=Role.ANTECEDENT) if x in zeros else x for x in steps]
             reasons = [x for x in (*reasons, *steps) if x.role is Role.ANTECEDENT]
         elif reasons:
@@ -51,20 +52,27 @@ def connected(read: list[tuple[Chain, list[Step]]], before: list[Step]) -> list[
     return steps
 
 
-def _set_to_zero(chain: list[Step]) -> Step | None:
-    """An objective's derivative, at no estimate, is equated with 0 in order to be solved."""
-    sides = (chain[0].lhs, chain[0].rhs)
-    derivative = next((side for side in sides if isinstance(side, Derivative)), None)
-    if derivative is None or not (isinstance(derivative.body, Named) or len(chain) > 1):
-        return None
-    for step in (chain[-1], chain[0]):
-        relation = step.relation
-        is_equation = step.role is Role.CLAIM and relation and relation.sign is Sign.EQ
-        if is_equation and any(
-            x is Number(0) or isinstance(x, Zeros) for x in (step.lhs, step.rhs)
-        ):
-            return step
-    return None
+def _slopes(chain: list[Step]) -> list[Node]:
+    """All sides, if the chain works out a first derivative that is taken at no estimate."""
+    sides = [side for step in chain if step.relation for side in (step.lhs, step.rhs) if side]
+    bodies = [side.body for side in sides[:2] if isinstance(side, Derivative)]
+    if not bodies or isinstance(bodies[0], Derivative):
+        return []
+    is_bare = len(chain) == 1 and not isinstance(bodies[0], Named) and any(map(_is_zero, sides))
+    return [] if is_bare else [side for side in sides if not _is_zero(side)]
+
+
+def _is_zero(side: Node) -> bool:
+    return side is Number(0) or isinstance(side, Zeros)
+
+
+def _sets_to_zero(step: Step, slopes: list[Node]) -> bool:
+    """A derivative is equated with 0 in order to be solved."""
+    relation = step.relation
+    if step.role is not Role.CLAIM or relation is None or relation.sign is not Sign.EQ:
+        return False
+    sides = relation.lhs, relation.rhs
+    return any(map(_is_zero, sides)) and any(side in slopes for side in sides)
 
 
 def _as_antecedents(steps: list[Step]) -> list[Step]:

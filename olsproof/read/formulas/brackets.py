@@ -68,7 +68,8 @@ def _matched(lexemes: list[Lexeme]) -> list[Lexeme]:
                 continue
             partners = [at for at in opened if _closer(out[at].text) == lexeme.text]
             if not partners:
-                out[k] = _unmatched(lexeme)
+                gathers = lexeme.text == r"\}" and any(x[:2] == ("blank", "l") for x in out[:k])
+                out[k] = lexeme._replace(kind="blank") if gathers else _unmatched(lexeme)
             while partners and (at := opened.pop()) != partners[-1]:
                 out[at] = _unmatched(out[at])
     for at in opened:

@@ -25,7 +25,16 @@ from olsproof.read.formulas.scope import Facts, Scope, key
 from olsproof.read.formulas.spaces import space
 from olsproof.read.formulas.sums import comparisons
 from olsproof.read.formulas.symbols import size
-from olsproof.read.formulas.syntax import EMPTY, ONE, Syntax, factors, is_bracket, spell, split
+from olsproof.read.formulas.syntax import (
+    EMPTY,
+    ONE,
+    Syntax,
+    is_bracket,
+    spell,
+    split,
+    unbracketed,
+    walk,
+)
 
 INDEPENDENCE = r"\perp\!\!\!\perp"
 _SIGNS = {sign.value: sign for sign in Sign} | {":=": Sign.EQ, "=:": Sign.EQ}
@@ -129,9 +138,9 @@ def _triples(
         if written.text == INDEPENDENCE and not (lhs.random or rhs.random):
             raise Unreadable("Independence is claimed of two fixed quantities. Is one `random`?")
         return [(sign, lhs, rhs)]
-    if is_bracket(left) and any(map(is_optimum, factors(right)[:1])):
+    if unbracketed(left).kind == "list" and any(map(is_optimum, walk(right))):
         # The point of an optimum over several variables is a column, whatever its brackets.
-        parts[0] = lambda _: stacked(context, split(left.parts[0], ","))
+        parts[0] = lambda _: stacked(context, split(unbracketed(left), ","))
     lhs, rhs = alike(parts)
     if lhs.fault or rhs.fault:
         return [(sign, lhs, rhs)]

@@ -75,20 +75,28 @@ def _bounds(chain: Chain, before: Chain, scope: Scope) -> bool:
 
 
 def _is_bound(chain: Chain, scope: Scope) -> bool:
-    """Whether it is like `x \\neq 0` or `n > p`, which beside a formula is a condition."""
-    if len(chain.signs) != 1 or chain.signs[0].text not in _BOUNDS:
+    """Whether it is like `x \\neq 0` or `0 < a < 1`, which beside a formula is a condition."""
+    signs = [sign.text for sign in chain.signs]
+    subject = chain.sides[len(signs) == 2]
+    if len(subject) != 1 or not isinstance(scope.find(subject[0].text), Variable):
         return False
-    (first, *rest), bound = chain.sides[0] or chain.signs, chain.sides[1]
-    is_variable = not rest and isinstance(scope.find(first.text), Variable)
-    return (
-        is_variable and len(bound) == 1 and (bound[0].kind == "num" or scope.is_size(bound[0].text))
-    )
+    if signs == [r"\neq"] or _is_interval(chain):
+        return True
+    ends = [x for side in chain.sides if side is not subject for x in side]
+    are_plain = all(x.kind in ("num", "sign") or scope.is_size(x.text) for x in ends)
+    return len(signs) in (1, 2) and set(signs) <= set(_BOUNDS) and are_plain
+
+
+def _is_interval(chain: Chain) -> bool:
+    return _is_membership(chain) and [x.text for x in chain.sides[1][:1]] in (["("], ["["])
 
 
 def _about_indices(chain: Chain, scope: Scope) -> bool:
     """Whether it holds nothing but indices, sizes and numbers, as `i \\neq j` does."""
     found = [x for side in chain.sides for x in side]
     plain = ("sym", "num", "sep", "prime", "sign", "open", "close")
+    if chain.is_range and any(x.text == DOTS.text for x in found):
+        found = [*chain.sides[0], *(x for x in chain.sides[1] if x.kind != "script")]  # up to n_1
     if any(x.kind not in plain and x.text != DOTS.text for x in found):
         return False
     if chain.is_range and len(chain.sides[1]) == 1:  # `MX = 0` and `b = 0` only start like one
@@ -134,7 +142,7 @@ def _add(chain: Chain, qualifiers: Qualifiers, scope: Scope) -> None:
         if not QUANTIFIERS & set(chain.words) and not _about_indices(chain, scope):
             raise Unreadable("The condition beside this formula cannot be read.")
     elif not _about_indices(chain, scope):
-        if _is_membership(chain):
+        if _is_membership(chain) and not _is_interval(chain):
             qualifiers.members += [(name, trees[1]) for name in split(trees[0], ",")]
         else:
             qualifiers.conditions.append(chain)

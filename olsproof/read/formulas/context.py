@@ -145,8 +145,12 @@ class Context:
         """Take the usual reading, which can prove a claim but cannot fault it."""
         if self.guesses is None:
             raise two_readings(usual, other)
-        self.guesses.append(str(two_readings(usual, other)))
+        self.hedge(str(two_readings(usual, other)))
         self.notes[f"It was read with ${usual}$."] = None
+
+    def hedge(self, message: str) -> None:
+        if self.guesses is not None:
+            self.guesses.append(message)
 
     def doubt_if_wide(self, node: Node, message: str) -> None:
         """Some apply a function of scalars to each entry, so a vector here is no sure mistake."""

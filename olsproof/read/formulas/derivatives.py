@@ -224,9 +224,15 @@ def count_primes(sups: Sequence[Syntax]) -> int:
     return len(sups) if all(sup == PRIME for sup in sups) else 0
 
 
+def _equation(tree: Syntax) -> list[Syntax]:
+    """A lone estimate stands for the value of its parameter."""
+    base, sub, sups = scripts(tree)
+    return [scripted(base.parts[0], sub, sups), tree] if base.text == r"\hat" else split(tree, "=")
+
+
 def evaluated(context: Context, body: Syntax, where: Syntax) -> Node:
     """`\\left. body \\right|_{b = \\hat b}`."""
-    equations = [split(equation, "=") for equation in split(where, ",")]
+    equations = [_equation(tree) for tree in split(where, ",")]
     if any(len(equation) != 2 for equation in equations):
         raise Unreadable(r"Write the point after the bar as `b = \hat{b}`.")
     node = context.alone(body)

@@ -10,6 +10,7 @@ from olsproof.language.derivation import Position, Problem, Role, Statement, Ste
 from olsproof.language.relations import Relation
 from olsproof.read.formulas import claims, densities
 from olsproof.read.formulas.arrows import connected
+from olsproof.read.formulas.brackets import outermost
 from olsproof.read.formulas.calls import looks_like_call
 from olsproof.read.formulas.chains import Chain
 from olsproof.read.formulas.clauses import Clause, Qualifiers, clauses
@@ -56,6 +57,15 @@ def _is_hypothesis(side: list[Lexeme]) -> bool:
     """Whether it starts with `H_0:`."""
     texts = [lexeme.text for lexeme in side[side[:1] != [] and side[0].kind == "word" :][:6]]
     return texts[:2] in (["H", "_"], [r"\mathcal{H}", "_"], [r"\mathrm{H}", "_"]) and ":" in texts
+
+
+def _drop_model(chain: Chain) -> None:
+    """What follows `m_0:` is claimed for that model, which may not be the one in force."""
+    left = chain.sides[0]
+    texts = [item[0].text for item in outermost(left)]
+    if ":" in texts[1:-1] and not chain.is_conditional:
+        chain.sides[0] = [x for item in outermost(left)[texts.index(":") + 1 :] for x in item]
+        chain.doubt = "What stands before the colon is not read. State it with `assume`."
 
 
 def _with_each_sign(
@@ -107,6 +117,8 @@ class DisplayReader:
                     notes=(_NO_RELATION if is_lone else _HYPOTHESIS,),
                 )
             ]
+        for clause in found:
+            _drop_model(clause.chain)
         # What follows "where" is defined before the formula that uses it is read.
         explained = [x for x in found if {"where", "with"} & set(x.chain.words)]
         rows = {clause.chain.row for clause in explained}
@@ -139,7 +151,11 @@ class DisplayReader:
             position = self.formula.locate(chain.sides[0][0].start)
             message = next((x.text for x in chain.sides[0] if x.kind == "bad"), _NO_RELATION)
             latex = self.text.latex(chain.sides[0])
-            return [Step(position, latex, None, problem=Problem(position, message))]
+            heads = message == _NO_RELATION and not chain.lead  # so it is no rest of a side
+            role, problem = Role.SKIPPED if heads else Role.CLAIM, Problem(position, message)
+            return [
+                Step(position, latex, None, role=role, problem=problem, notes=(message,) * heads)
+            ]
         steps: list[Step] = []
         subject = None  # the left side of the last `\sim`
         for k, sign in enumerate(chain.signs):

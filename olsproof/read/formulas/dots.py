@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from olsproof.read.formulas.limits import Unreadable
 from olsproof.read.formulas.names import mentions
-from olsproof.read.formulas.syntax import DOTS, Syntax, replaced, unbracketed
+from olsproof.read.formulas.syntax import DOTS, EMPTY, ONE, Syntax, replaced, unbracketed
 
 _UNCLEAR = r"The pattern of the dots is unclear. Write it with `\sum` or an index."
 
@@ -27,8 +27,7 @@ def run(items: tuple[Syntax, ...]) -> Run:
     at = items.index(DOTS)
     if not 0 < at < len(items) - 1:
         raise Unreadable(_UNCLEAR)
-    spare = chain("ijkl", (f"i_{{{number}}}" for number in count()))
-    index = next(x for x in (Syntax("sym", name) for name in spare) if not mentions(items, x))
+    index = _spare(items)
     ends: set[tuple[Syntax, Syntax]] = set()
     member = _common(items[at - 1], items[at + 1], index, ends)
     if len(ends) != 1:
@@ -43,6 +42,28 @@ def run(items: tuple[Syntax, ...]) -> Run:
         start, number = start - 1, number - 1
     first = Syntax("num", str(number))
     return Run(items[:start], member, index, first, unbracketed(last), items[at + 2 :])
+
+
+def off_diagonal(above: Syntax, below: Syntax) -> tuple[Syntax, Syntax, Syntax, Syntax]:
+    """From the corners (1, n) and (n, 1) of a matrix: an entry, its two indices, and n."""
+    row = _spare((above, below))
+    column, ends = _spare((above, below, row)), set[tuple[Syntax, Syntax]]()
+    _common(above, below, row, ends)
+    last = next((b for a, b in ends if a == ONE), EMPTY)
+    if ends != {(ONE, last), (last, ONE)}:
+        raise Unreadable(_UNCLEAR)
+
+    def entry(a: Syntax, b: Syntax) -> Syntax:
+        if (a, b) in ends:
+            return row if a == ONE else column
+        return a._replace(parts=tuple(map(entry, a.parts, b.parts)))
+
+    return entry(above, below), row, column, last
+
+
+def _spare(items: tuple[Syntax, ...]) -> Syntax:
+    names = chain("ijkl", (f"i_{{{number}}}" for number in count()))
+    return next(x for x in (Syntax("sym", name) for name in names) if not mentions(items, x))
 
 
 def _common(a: Syntax, b: Syntax, index: Syntax, ends: set[tuple[Syntax, Syntax]]) -> Syntax:

@@ -152,6 +152,8 @@ def _with_two_subscripts(context: Context, name: Syntax, parts: list[Syntax]) ->
 
 
 def capitalised(name: Syntax) -> Syntax:
+    if name.kind == "accent":
+        return name._replace(parts=(capitalised(name.parts[0]),))
     text = re.sub(r"(?<=^\\)[a-z](?![a-z]*\{)|\b[a-z]\b", lambda m: m[0].upper(), name.text)
     return name._replace(text=text) if name.kind == "sym" else name
 
@@ -201,6 +203,9 @@ def unknown_subscripted(context: Context, name: Syntax, sub: Syntax) -> Undeclar
 def mean(context: Context, operand: Syntax, sub: Syntax) -> Node | None:
     """`\\bar{x}`, `\\overline{xy}`, `\\bar{x}_n`, and the means of a matrix's rows or columns."""
     if sub != EMPTY:
+        named = declared(context, with_subscript(operand, sub))
+        if named is not None and named.shape.is_column and not named.shape.is_scalar:
+            return Mean(named)
         return _partial_mean(context, operand, sub)
     family = context.find(spell(with_subscript(operand, HOLE)))
     if isinstance(family, Family) and declared(context, operand) is None:

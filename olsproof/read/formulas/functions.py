@@ -10,8 +10,8 @@ from olsproof.read.formulas.context import Context
 from olsproof.read.formulas.fitting import FREE, NUMBER, Hint
 from olsproof.read.formulas.limits import Unreadable
 from olsproof.read.formulas.matrices import diagonal
-from olsproof.read.formulas.names import declared
-from olsproof.read.formulas.syntax import EMPTY, Syntax, is_bracket, scripts, spell, split
+from olsproof.read.formulas.names import as_name, declared
+from olsproof.read.formulas.syntax import EMPTY, Syntax, is_bracket, scripts, spell, split, walk
 
 _SPELLINGS = {
     "E": r"E \mathrm{E} \mathbb{E} \mathbf{E} \mathcal{E}",
@@ -46,7 +46,9 @@ def built_in(context: Context, head: Syntax, following: Syntax) -> str:
         needs_bracket = head.kind == "sym" and not head.text.startswith((r"\mathbb", r"\mathrm"))
         return name if is_bracket(following) or not needs_bracket else ""
     if head.text == "E" and following.text == "[":
-        return name
+        context.doubt("$E$ before a square bracket was read as an expectation.")
+        parts = (declared(context, part) for part in walk(following) if as_name(part))
+        return name if any(node is not None and node.random for node in parts) else ""
     is_upright = head.kind == "word" or head.text.startswith(r"\mathrm")
     return name if is_upright and is_bracket(following) else ""
 

@@ -207,7 +207,11 @@ class _Lexer(Arguments):
         if text == r"\not":
             negated = self.peek(after, end)
             after = min(end, self.skip(after, end) + 1)
-            out.append(self.lexeme("rel", r"\neq" if negated == "=" else text, k, after))
+            sign = ("rel", r"\neq" if negated == "=" else text)
+            is_arrow = known.SIMPLE.get(negated, sign)[0] == "arrow"
+            out.append(
+                self.lexeme(*(known.SIMPLE[r"\nRightarrow"] if is_arrow else sign), k, after)
+            )
             return after
         if text in (r"\begin", r"\end"):
             return self.environment(k, end, out)
@@ -311,7 +315,10 @@ class _Lexer(Arguments):
                 out.append(self.lexeme("close", r"\end", k, after))
             return after
         opener = known.MATRICES.get(name, "")
-        if name in ("array", "subarray", "alignat", "alignedat"):
+        leads = not out or out[-1].kind in ("arrow", "quad", "row", "text", "blank")
+        if leads and opener in (known.CASES, known.MATRICES["matrix"]):
+            opener = ""  # it gathers a system of equations
+        elif name in ("array", "subarray", "alignat", "alignedat"):
             after = self.argument(self.optional(after, end)[2], end)[2]
             if name == "array" and out and out[-1].text in ("(", "[", "|"):
                 opener = known.MATRICES["matrix"]

@@ -1,6 +1,7 @@
 """Brackets that make something: block matrices, tuples, norms and inner products."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from functools import reduce
 
 from olsproof.language import algebra as al
@@ -20,6 +21,7 @@ from olsproof.read.formulas.syntax import (
     ONE,
     Syntax,
     factors,
+    replaced,
     separated,
     spell,
     split,
@@ -37,7 +39,26 @@ def blocks(context: Context, content: Syntax, hint: Hint) -> Node:
     )
     if is_sparse and DOTS in along and len(along) == len(rows) == max(map(len, rows)):
         return diagonal(context, along, hint)
+    if [len(row) for row in rows] == [3, 3, 3] and along[1] == rows[0][1] == DOTS:
+        with suppress(Unreadable):
+            return _grid(context, rows, hint)
+        return _with_own_diagonal(context, rows)
     return _grid(context, rows, hint)
+
+
+def _with_own_diagonal(context: Context, rows: list[list[Syntax]]) -> Node:
+    """Four corners, where the diagonal has a pattern of its own, as variances do."""
+    (first, _, above), _, (below, _, last) = rows
+    member, row, column, end = dots.off_diagonal(above, below)
+    size = al.as_size(context.scalar(end))
+    if size is None:
+        raise Unreadable(f"${spell(end)}$ is no size.")
+    down, across = context.new_slot(row.text, size), context.new_slot(column.text, size)
+    with context.binding(down, across):
+        entry, inner = context.scalar(member), context.scalar(replaced(member, column, row))
+    own = diagonal(context, [first, DOTS, last], Hint(size, size))
+    hidden = al.Diagonal(Table(inner, down.index))
+    return al.Plus(Table(entry, down.index, across.index), al.Negative(hidden), own)
 
 
 def diagonal(context: Context, items: Sequence[Syntax], hint: Hint) -> Node:

@@ -36,8 +36,9 @@ def index_letter(context: Context, tree: Syntax) -> str:
     name = letter(tree)
     if name in context.bound or name in context.free:
         return name
-    counts = name.islower() and context.scope.is_size(name.upper())  # as n does up to N
-    is_usual = name.rstrip("'") in USUAL_INDICES or counts
+    is_usual = name.rstrip("'") in USUAL_INDICES or (
+        name.islower() and context.scope.is_size(name.upper())  # n counts up to N
+    )
     return name if is_usual and context.find(name) is None else ""
 
 

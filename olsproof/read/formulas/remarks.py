@@ -4,7 +4,7 @@ import re
 
 from olsproof.read.formulas.brackets import closing, outermost
 from olsproof.read.formulas.lexemes import Lexeme, as_word
-from olsproof.read.formulas.vocabulary import CONNECTIVES, JOINING
+from olsproof.read.formulas.vocabulary import ALTERNATIVE, CONDITIONAL, CONNECTIVES, JOINING
 
 _PLAIN_WORD = re.compile("[a-z]+|[A-Z][a-z]{4,}")
 _INDEPENDENT = re.compile(r"\W*(i\W*i\W*d|ind(ep(endent(ly)?)?)?)\W*", re.IGNORECASE)
@@ -21,7 +21,7 @@ def means_independent(note: str) -> bool:
 def is_aside(content: list[Lexeme], row: list[list[Lexeme]]) -> bool:
     """Whether brackets hold a remark or a condition, and no factor."""
     kinds = {item[0].kind for item in outermost(content)}
-    apart = bool(row) and row[-1][0].kind in ("quad", "tab")
+    apart = not row or row[-1][0].kind in ("quad", "tab")
     if "text" in kinds or kinds == {"note"}:
         return True
     apart |= content[0].text in ("i", "j") if content else False
@@ -43,6 +43,20 @@ def is_operand(text: Lexeme) -> bool:
     words = words_of(text.text)
     is_remark = not text.text[0].isalpha() or means_independent(text.text)
     return not is_remark and CONNECTIVES.isdisjoint(words[:1]) and JOINING.isdisjoint(words)
+
+
+def is_alternative(words: list[str]) -> bool:
+    """Whether the relations on either side of these words need not hold by themselves."""
+    return not ALTERNATIVE.isdisjoint(words[:1]) or " ".join(words).startswith(
+        ("if and", "but not")
+    )
+
+
+def restricts(words: list[str]) -> bool:
+    """Whether they limit a claim in a way that no formula says, as "for positive" does."""
+    if "some" in words or words[:1] == ["unless"] or words[:2] == ["in", "general"]:
+        return True
+    return len(words) > 2 and words[0] in CONDITIONAL
 
 
 def is_number(piece: list[Lexeme]) -> bool:

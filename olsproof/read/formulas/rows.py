@@ -1,11 +1,12 @@
 """Split a display into chains of relations, and tell them from ranges, conditions and remarks."""
 
+from itertools import pairwise
+
 from olsproof.read.formulas import remarks
 from olsproof.read.formulas.brackets import has_relation, outermost, paired
 from olsproof.read.formulas.chains import Chain
 from olsproof.read.formulas.lexemes import Lexeme, lexemes
 from olsproof.read.formulas.vocabulary import (
-    ALTERNATIVE,
     CONDITIONAL,
     CONNECTIVES,
     CONSTRAINING,
@@ -24,6 +25,13 @@ def chains(formula: Formula) -> list[Chain]:
     reader = _Rows(formula)
     for row in _rows(paired(lexemes(formula.tokens))):
         reader.read(row)
+    for first, second in pairwise(reader.chains):
+        if all(x.kind in ("row", "tab", "quad") for x in second.lead):
+            if not (first.signs or first.is_conditional):
+                second.doubt = "What stands before this may be part of its left side."
+                second.obstacle = second.doubt if first.row == second.row else second.obstacle
+            elif not second.signs:
+                first.doubt = "What stands after this may be part of its right side."
     return reader.chains
 
 
@@ -105,29 +113,25 @@ class _Rows:
         claims = self.main if related or not rest else None
         remainder = [lexeme for item in rest for lexeme in item]
         mentions = any(x.kind not in _BREAKS and x.text != "," for x in remainder)
-        if self.main and (first in ALTERNATIVE or words[:3] == ["if", "and", "only"]):
+        if self.main and remarks.is_alternative(words):
             self.main.doubt = self.doubt = f"The words `{text.text}` are not read."
             self.lead.append(text._replace(text="and"))
             return False
         if claims is None:
             if not CONNECTIVES.issuperset(words):
                 self.waiting.append(text.text)
-        elif words[:2] == ["for", "the"] and not mentions:
-            claims.remark(text.text)
+            self.doubt = self.condition([text]) if remarks.restricts(words) else self.doubt
+        elif (words[:2] == ["for", "the"] and not mentions) or words[:2] == ["with", "equality"]:
+            claims.remark(remarks.as_message(self.source, [[text], *rest]))
             return True
         elif remarks.means_independent(text.text):
             self.mark_independent()
-        elif "some" in words or (first in CONDITIONAL and QUANTIFIERS.isdisjoint(words)):
-            if (
-                first == "unless"
-                or "some" in words
-                or len(words) > 2
-                or not has_relation(remainder)
-            ):
-                claims.doubt = (
-                    f"The condition `{remarks.as_written(self.source, [text, *remainder])}` "
-                    "cannot be read. State it with `assume`, between `begin` and `end`."
-                )
+        elif remarks.restricts(words):
+            claims.doubt = self.condition([text, *remainder])
+            return True
+        elif first in CONDITIONAL and QUANTIFIERS.isdisjoint(words):
+            if not has_relation(remainder):
+                claims.doubt = self.condition([text, *remainder])
                 return True
         elif text.text[0] + text.text[-1] == "()" and (mentions and first not in EXPLAINING):
             claims.remark(text.text[1:-1])  # a label, or a remark in the middle of a side
@@ -143,6 +147,12 @@ class _Rows:
                 claims.remark(text.text)
         self.lead.append(text)
         return False
+
+    def condition(self, piece: list[Lexeme]) -> str:
+        return (
+            f"The condition `{remarks.as_written(self.source, piece)}` cannot be read. "
+            "State it with `assume`, between `begin` and `end`."
+        )
 
     def mark_independent(self) -> None:
         for chain in self.chains[-2:]:
@@ -169,9 +179,6 @@ class _Rows:
         chain = self.continued(piece, lead, last) if last else None
         if chain is None:
             chain = Chain(self.row, lead, doubt=self.doubt)
-            is_parted = any(x.kind in ("text", "arrow", "sep", "stop") for x in lead)
-            if last and not (last.signs or last.is_conditional or is_parted):
-                chain.doubt = "What stands before this may be part of its left side."
             if (
                 self.main is None
                 or self.main.row != self.row

@@ -210,6 +210,8 @@ def _range(context: Context, leaf: Syntax, slots: list[Slot], needed: bool = Fal
         raise Open(leaf)
     for slot in unranged:
         slot.size = found or context.default_size(leaf)
+        if leaf != EMPTY and (found or context.bound) and len(context.facts.sides) > 1:
+            context.hedge(f"The index ${slot.name}$ may not end at ${slot.size}$. Write its range.")
     return True
 
 

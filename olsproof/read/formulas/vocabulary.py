@@ -146,6 +146,7 @@ _KINDS = {
         "because": r"\because",
         "therefore": r"\therefore",
         "for all": r"\forall",
+        "but not": r"\nRightarrow \nLeftarrow \nLeftrightarrow",
         "and": r"\land \wedge \&",
     },
 }
