@@ -42,14 +42,14 @@ class Existence(Part):
             self.grant(node, SIGNS[condition.need])
 
     @remembered
-    def require(self, node: Node, signs: int) -> Matrix:
+    def require(self, node: Node, signs: int, steps: int = MODEST) -> Matrix:
         """The normal form of a divisor, a base or the like, if it is known to have these signs."""
         granted = self._granted.get(node, ANY)
         if granted != self._learnt.get(node, ANY):
             self.learn(node, granted)
             self._learnt[node] = granted
         value = self.theory.normal.matrix(node)
-        if not within(granted, signs) and not self.has_sign(node, signs, MODEST):
+        if not within(granted, signs) and not self.has_sign(node, signs, steps):
             raise Stuck("a divisor, inverse, root or logarithm that may not exist")
         return value
 
@@ -91,7 +91,9 @@ class Existence(Part):
     def is_guaranteed(self, condition: Condition) -> bool:
         try:
             for node in instances(condition):
-                self.require(node, SIGNS[condition.need])
+                # Most divisors can be 0, and a search that fails costs the most.
+                steps = 0 if condition.need is Need.NONZERO else MODEST
+                self.require(node, SIGNS[condition.need], steps)
                 self.grant(node, SIGNS[condition.need])
         except Stuck:
             return False

@@ -133,7 +133,7 @@ def _within(premises: Premises, attempt: Callable[[Theory], T | None]) -> T | No
             if not capacity:
                 continue
             raise OutOfWork from None
-        if result is not None:
+        if result is not None and not theory.is_cluttered:
             _theories[premises] = theory
             if len(_theories) > MOST_THEORIES:
                 del _theories[next(iter(_theories))]

@@ -104,6 +104,10 @@ class Signs(Part):
             self.learn((scalar if signs == POSITIVE else -scalar) - self.field.one, NONNEGATIVE)
 
     @property
+    def count(self) -> int:
+        return len(self.facts) + len(self._hints)
+
+    @property
     def speaks_of_entries(self) -> bool:
         return bool(self._universal)
 
@@ -124,7 +128,10 @@ class Signs(Part):
         return self.sign(scalar) == POSITIVE
 
     def holds(self, scalar: Scalar, allowed: int, steps: int = EARNEST) -> bool:
+        """With no steps, only by known bounds."""
         effort = DEEP._replace(side=allowed != NONZERO, strict=not allowed & ZERO)
+        if not steps:
+            effort, steps = effort._replace(depth=QUICK.depth, deep=False), MODEST
         return within(self.sign(scalar, effort, steps), allowed)
 
     def sign(self, scalar: Scalar, effort: Effort = QUICK, steps: int = MODEST) -> int:

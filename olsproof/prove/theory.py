@@ -36,6 +36,8 @@ from olsproof.prove.work import MOST_WORK, OutOfWork
 from olsproof.prove.written import Written
 from olsproof.prove.zeros import Zeros
 
+MOST_LEFTOVERS, MOST_MEMORY = 24, 4000
+
 
 class Premises(NamedTuple):
     """All that a theory rests on. Steps share a theory only if these are equal, so that what one
@@ -82,6 +84,12 @@ class Theory:
         for guard in premises.guards:
             assumptions.guard(guard)
         assumptions.take(premises.assumptions, premises.conditions)
+        self._own_facts = self.signs.count
+
+    @property
+    def is_cluttered(self) -> bool:
+        """What earlier steps left would slow down the next more than a fresh start does."""
+        return self.signs.count - self._own_facts > MOST_LEFTOVERS or len(self.memory) > MOST_MEMORY
 
     def cite(self, *citations: Citation) -> None:
         self.cited.update(citations)
