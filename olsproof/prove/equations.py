@@ -65,7 +65,8 @@ class Equations(Part):
                 lowered = self.field.lower(top, atom, power, value)
                 below = self.field.lower(bottom, atom, power, value)
                 if lowered is not top or below is not bottom:
-                    self.theory.spend(10)
+                    # Rules can feed each other without end, and each round is larger.
+                    self.theory.spend(10 + len(lowered.top) + len(below.top))
                     return self.simplify(lowered / below)
         return scalar
 
