@@ -126,6 +126,14 @@ HABITS = {
         [P, G, P],
     ),
     "a second derivative is not solved": (r"\frac{d^2}{d a^2} a^2 = 2 = 0", [P, R]),
+    "entries beside a scalar of their letter": (r"c_i = 2 x_i %% c_i + c = 2 x_i + c", [G, P]),
+    "the means of a table": (
+        r"z = X %% \bar{z}_i = \sum_j z_{ij} / p %% \bar{z} = \sum_i \bar{z}_i / n",
+        [G, P, P],
+    ),
+    "a model as a label": (r"L(m) = a %% K(m) = 2 L(m) %% K(m) = 2a", [G, G, P]),
+    "definitions in reverse": (r"e = 2f, \quad f = 2g, \quad g = a %% e = 4a", [G, G, G, P]),
+    "a condition below the mean": (r"E_{u \mid v}[u] = E[u \mid v] = E[u]", [P, R]),
     "a label and a transpose": (r"x^{(1)} = y %% x^{(1)\top} = y'", [G, P]),
 }
 
@@ -138,3 +146,18 @@ def test_habit(habit):
 
 def test_the_rows_of_a_multline_are_one_formula():
     assert verdicts(r"\begin{multline} a^2 - c^2 = (a + c) \\ (a - c) \end{multline}") == [P]
+
+
+def test_group_sizes_outlive_the_definition_of_their_total():
+    statements = (r"define m_i = p, i = 1, \ldots, n", "define m = n p")
+    text = "".join(f"<!-- olsproof: {line} -->\n" for line in statements)
+    assert verdicts(text + r"$$ \sum_{i=1}^n \sum_{j=1}^{m_i} 1 = m $$") == [P]
+
+
+def test_a_name_with_a_label_in_brackets_can_be_declared():
+    assert verdicts(r"<!-- olsproof: let L(m) > 0 --> $$ L(m) \geq 0 $$") == [P]
+
+
+def test_the_parameters_of_a_law_may_be_named():
+    text = r"<!-- olsproof: assume u \sim N(0, 1) --> $$ 2u \sim N(\mu = 0, \sigma^2 = 4) $$"
+    assert verdicts(text) == [P]

@@ -9,14 +9,25 @@ from olsproof.read.formulas import dots
 from olsproof.read.formulas.claims import new_context
 from olsproof.read.formulas.clauses import Qualifiers
 from olsproof.read.formulas.context import Context
-from olsproof.read.formulas.definitions import Bindings, with_root
+from olsproof.read.formulas.definitions import Bindings, head_of, with_root
 from olsproof.read.formulas.entries import HOLE, capitalised, pieces, with_subscript
 from olsproof.read.formulas.limits import Unreadable
-from olsproof.read.formulas.names import as_name, letter, square_root_of
+from olsproof.read.formulas.names import letter, square_root_of
 from olsproof.read.formulas.scope import Family, Scope
 from olsproof.read.formulas.spaces import Space, size_letters, space
 from olsproof.read.formulas.symbols import size
-from olsproof.read.formulas.syntax import DOTS, EMPTY, ONE, Syntax, scripted, scripts, spell, split
+from olsproof.read.formulas.syntax import (
+    DOTS,
+    EMPTY,
+    ONE,
+    Syntax,
+    factors,
+    scripted,
+    scripts,
+    spell,
+    split,
+    term,
+)
 
 
 class Declaration:
@@ -53,9 +64,10 @@ class Declaration:
             self.qualifiers.ranges.append((run.counter.text, ONE, run.last))
             items = [*run.before, run.member, *run.after]
         for item in items:
-            name = as_name(item) if item != EMPTY else None
-            if name is None:
+            head = head_of(item)
+            if head is None:
                 raise Unreadable(f"${spell(item)}$ is no name that can be declared.")
+            name = term([head[0], factors(item)[-1]]) if head[1] else head[0]
             self.relations += found.bounds(self.context(), self.one(name, found))
 
     def one(self, name: Syntax, found: Space) -> Node:

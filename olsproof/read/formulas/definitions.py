@@ -1,5 +1,7 @@
 """What `define NAME = EXPRESSION` binds: a name, entries, a family or a function."""
 
+from itertools import pairwise
+
 from olsproof.language.algebra import Named, Root, Written
 from olsproof.language.indexed import Entry, Table
 from olsproof.language.nodes import Index, Node, Variable
@@ -13,6 +15,7 @@ from olsproof.read.formulas.entries import HOLE, pieces, subscript_of, with_subs
 from olsproof.read.formulas.limits import Unreadable
 from olsproof.read.formulas.names import (
     as_name,
+    declared,
     index_letter,
     letter,
     letters,
@@ -32,6 +35,7 @@ from olsproof.read.formulas.syntax import (
     spell,
     split,
     term,
+    walk,
 )
 
 Bindings = dict[str, Meaning]
@@ -69,9 +73,11 @@ def define(
     context = new_context(scope, [left, right], qualifiers)
     if parameters:
         # `se(\hat b_1) = ...` says nothing of `se(\hat b_0)`.
-        known = (calls.namesake(context, x) for x in parameters)
+        known = [calls.namesake(context, x) for x in parameters]
         general = all(x is None or calls.is_variable(x) for x in known)
         general &= not any(index_letter(context, x) for x in subscript_letters(parameters))
+        labels = [x for x, node in zip(parameters, known, strict=True) if node is None]
+        general &= not _labels_a_name(context, labels, right)
         general &= not densities.is_named(context, name, factors(left)[-1])
         if not implicit or (
             general and any(mentions([right], square_root_of(x) or x) for x in parameters)
@@ -79,6 +85,14 @@ def define(
             return _function(context, name, parameters, right, implicit)
         name = term([name, factors(left)[-1]])
     return _value(context, name, right, qualifiers)
+
+
+def _labels_a_name(context: Context, labels: list[Syntax], body: Syntax) -> bool:
+    """Whether one is part of a name in the body, as the model `m` is of `MLL(m)`."""
+    pairs = (pair for part in walk(body) for pair in pairwise(factors(part)))
+    written = ([head, scripts(bracket)[0]] for head, bracket in pairs)
+    names = (call for call in written if any(mentions(call[1:], x) for x in labels))
+    return any(declared(context, term(name)) is not None for name in names)
 
 
 def _function(
@@ -132,8 +146,20 @@ def _value(
         raise Unreadable(f"The index ${stray[0]}$ is free on the right, but not on the left.")
     if any(first.text != "1" for index, first, _ in qualifiers.ranges if index in unknown):
         raise Unreadable("An indexed definition must cover its whole range, from 1.")
-    bindings, node = _indexed(name, body, indices) if indices else _plain(name, body)
-    return with_root(context, name, bindings), (Relation(Sign.EQ, node, body),)
+    bindings, node = _indexed(context, name, body, indices) if indices else _plain(name, body)
+    bindings = with_root(context, name, bindings)
+    if not indices and body.shape.is_scalar:
+        bindings |= _kept_entries(context, name)
+    return bindings, (Relation(Sign.EQ, node, body),)
+
+
+def _kept_entries(context: Context, name: Syntax) -> Bindings:
+    """The `n_i` that were defined before stay, when `n` comes to mean their total."""
+    known = context.scope.exact(spell(name))
+    table = known.body if isinstance(known, Named) else None
+    if not isinstance(table, Table) or len(table.bound) > 1:
+        return {}
+    return {spell(with_subscript(name, HOLE)): Family(table.bound[0], table.body)}
 
 
 def _usual_range(context: Context, name: Syntax) -> Size:
@@ -146,11 +172,17 @@ def _plain(name: Syntax, body: Node) -> tuple[Bindings, Node]:
     return {node.name: node}, node
 
 
-def _indexed(name: Syntax, body: Node, indices: list[Index]) -> tuple[Bindings, Node]:
+def _indexed(
+    context: Context, name: Syntax, body: Node, indices: list[Index]
+) -> tuple[Bindings, Node]:
     sub = scripts(name)[1]
     is_entry = [letter(x) for x in pieces(sub)] == [index.name for index in indices]
-    if body.shape.is_scalar and is_entry and len(indices) <= 2:
-        table = Named(spell(with_subscript(name, EMPTY)), Table(body, *indices))
+    whole = with_subscript(name, EMPTY)
+    known = context.scope.exact(spell(whole))
+    # Beside the `n_i` and the means `\bar{y}_i`, the bare `n` and `\bar{y}` stay scalars.
+    is_taken = whole.text == r"\bar" or (isinstance(known, Node) and known.shape.is_scalar)
+    if body.shape.is_scalar and is_entry and len(indices) in ((2,) if is_taken else (1, 2)):
+        table = Named(spell(whole), Table(body, *indices))
         return {table.name: table}, Entry(table, *indices)
     if len(indices) > 1:
         raise Unreadable("Only scalars can be defined with two indices, and none with more.")

@@ -10,7 +10,6 @@ from olsproof.language.derivation import Position, Problem, Role, Statement, Ste
 from olsproof.language.relations import Relation
 from olsproof.read.formulas import claims, densities
 from olsproof.read.formulas.arrows import connected
-from olsproof.read.formulas.brackets import outermost
 from olsproof.read.formulas.calls import looks_like_call
 from olsproof.read.formulas.chains import Chain
 from olsproof.read.formulas.clauses import Clause, Qualifiers, clauses
@@ -24,6 +23,7 @@ from olsproof.read.formulas.overrides import is_own_definition, require_general
 from olsproof.read.formulas.remarks import means_independent
 from olsproof.read.formulas.rows import chains
 from olsproof.read.formulas.scope import Facts
+from olsproof.read.formulas.sides import drop_model, is_hypothesis, with_each_sign
 from olsproof.read.formulas.spaces import is_space, space
 from olsproof.read.formulas.statements import Sentence, Statements
 from olsproof.read.formulas.syntax import Syntax, factors, scripts, spell, split
@@ -31,7 +31,6 @@ from olsproof.read.formulas.text import Text
 from olsproof.read.source import Formula
 
 _NO_RELATION = "There is no relation sign here, and so no claim."
-_BOTH_SIGNS = {r"\pm": "+-", r"\mp": "-+"}
 _HYPOTHESIS = "A hypothesis to be tested is no claim."
 
 
@@ -53,40 +52,6 @@ def remark_of(chain: Chain, k: int) -> str:
     return "; ".join([*notes, *chain.remarks.get(k, ())])
 
 
-def _is_hypothesis(side: list[Lexeme]) -> bool:
-    """Whether it starts with `H_0:`."""
-    texts = [lexeme.text for lexeme in side[side[:1] != [] and side[0].kind == "word" :][:6]]
-    return texts[:2] in (["H", "_"], [r"\mathcal{H}", "_"], [r"\mathrm{H}", "_"]) and ":" in texts
-
-
-def _drop_model(chain: Chain) -> None:
-    """What follows `m_0:` is claimed for that model, which may not be the one in force."""
-    left = chain.sides[0]
-    texts = [item[0].text for item in outermost(left)]
-    if ":" in texts[1:-1] and not chain.is_conditional:
-        chain.sides[0] = [x for item in outermost(left)[texts.index(":") + 1 :] for x in item]
-        chain.doubt = "What stands before the colon is not read. State it with `assume`."
-
-
-def _with_each_sign(
-    left: list[Lexeme], sign: Lexeme, right: list[Lexeme]
-) -> list[tuple[list[Lexeme], list[Lexeme]]]:
-    """Sides with `\\pm` make two claims, one with the upper signs and one with the lower."""
-    in_left, in_right = (any(x.text in _BOTH_SIGNS for x in side) for side in (left, right))
-    if not (in_left or in_right):
-        return [(left, right)]
-    if sign.text == "=" and not in_left:
-        raise Unreadable(r"With `\pm` on the right only, either sign may be meant.")
-
-    def chosen(side: list[Lexeme], k: int) -> list[Lexeme]:
-        return [
-            x._replace(kind="sign", text=_BOTH_SIGNS[x.text][k]) if x.text in _BOTH_SIGNS else x
-            for x in side
-        ]
-
-    return [(chosen(left, k), chosen(right, k)) for k in (0, 1)]
-
-
 class DisplayReader:
     """Reads one display of claims. `defined` gathers the names that it defines on the way."""
 
@@ -101,7 +66,7 @@ class DisplayReader:
         found = clauses(chains(self.formula), self.scope)
         sides = [side for clause in found for side in clause.chain.sides]
         is_lone = len(sides) == len(found) and all(x.kind != "bad" for y in sides for x in y)
-        if is_lone or _is_hypothesis(sides[0]):
+        if is_lone or is_hypothesis(sides[0]):
             if found and is_lone:
                 self.ending = Ending(sides[-1], self.text, [])
             latex = (
@@ -118,7 +83,7 @@ class DisplayReader:
                 )
             ]
         for clause in found:
-            _drop_model(clause.chain)
+            drop_model(clause.chain)
         # What follows "where" is defined before the formula that uses it is read.
         explained = [x for x in found if {"where", "with"} & set(x.chain.words)]
         rows = {clause.chain.row for clause in explained}
@@ -128,7 +93,7 @@ class DisplayReader:
         for clause in found:
             if clause not in read:
                 read[clause] = self.chain_steps(clause)
-        for clause in found[:-1] if self.defined else ():  # a name may be defined after its use
+        for clause in found[-2::-1] if self.defined else ():  # a name may be defined after its use
             if all(step.problem and step.problem.undeclared for step in read[clause]):
                 read[clause] = self.chain_steps(clause)
         earlier = self.before.steps if self.before else []
@@ -203,7 +168,7 @@ class DisplayReader:
                 raise Unreadable(chain.obstacle)
             if not left or not right:
                 raise Unreadable("This sign lacks a side. Write both in the same display.")
-            choices = _with_each_sign(left, sign, right)
+            choices = with_each_sign(left, sign, right)
             return [
                 x for a, b in choices for x in self.read(make, clause, sign, parse(a), parse(b))
             ]

@@ -214,6 +214,8 @@ def mean(context: Context, operand: Syntax, sub: Syntax) -> Node | None:
     with context.entrywise_in(None):
         node = context.alone(operand)
     if not node.fault:
+        if ONE not in node.shape and operand.kind == "sym" and capitalised(operand) != operand:
+            return Mean(Transpose(Mean(node)))  # a table of data, and no design matrix
         if not node.shape.is_column:
             context.doubt(f"The bar on ${spell(operand)}$ was read as the row of column means.")
         return None if node.shape.is_scalar else Mean(node)

@@ -98,6 +98,8 @@ def _moment(context: Context, name: str, sub: Syntax, content: Syntax, hint: Hin
     else:
         operands = [context.alone(tree) for tree in trees]
     if sub != EMPTY:
+        sub, below = conditioned(context, sub)
+        given = given or below
         over = [source for tree in split(sub, ",") for source in context.alone(tree).sources]
         if over and any(source not in over for node in operands for source in node.sources):
             raise Unreadable(rf"Write `{name}` over ${spell(sub)}$ alone as a conditional moment.")

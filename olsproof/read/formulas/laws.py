@@ -40,7 +40,8 @@ def _parts(tree: Syntax) -> tuple[str, Syntax, list[Syntax], bool]:
     """A law's name, subscript and arguments, and whether it says that draws are independent."""
     items, arguments = list(factors(tree)), []
     if items and is_bracket(items[-1]):
-        arguments = split(items.pop().parts[0], ",", ";")
+        written = split(items.pop().parts[0], ",", ";")
+        arguments = [split(x, "=")[-1] for x in written]  # some write N(mean = 0, ...)
     independent = bool(items) and items[0].text.lower() == "iid"
     items = items[independent:]
     head = (joined(items) if len(items) > 1 else items[0]) if items else EMPTY
