@@ -27,16 +27,16 @@ from olsproof.language.relations import LAWS, LOEWNER, ORDERS, STRICT, Relation,
 from olsproof.language.shapes import ONE, Shape
 from olsproof.language.substitution import substitute
 from olsproof.prove.citations import Rule
-from olsproof.prove.distributions import Distributions
-from olsproof.prove.entries import is_fixed
 from olsproof.prove.existence import SIGNS, instances
 from olsproof.prove.features import features
-from olsproof.prove.field import Atom
+from olsproof.prove.indices.entries import is_fixed
+from olsproof.prove.indices.positions import literal_values
+from olsproof.prove.matrices.substitution import Substitution
+from olsproof.prove.matrices.words import Form, Matrix, Word
 from olsproof.prove.memory import Part
-from olsproof.prove.positions import literal_values
-from olsproof.prove.signsets import NONNEGATIVE, NONZERO, POSITIVE
-from olsproof.prove.substitution import Substitution
-from olsproof.prove.words import Form, Matrix, Word
+from olsproof.prove.order.signsets import NONNEGATIVE, NONZERO, POSITIVE
+from olsproof.prove.probability.distributions import Distributions
+from olsproof.prove.scalars.field import Atom
 from olsproof.prove.work import Stuck
 
 if TYPE_CHECKING:

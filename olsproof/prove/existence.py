@@ -9,11 +9,19 @@ from olsproof.language.algebra import Determinant, Named
 from olsproof.language.conditions import Condition, Need
 from olsproof.language.nodes import Node
 from olsproof.language.substitution import substitute
+from olsproof.prove.indices.positions import literal_values
+from olsproof.prove.matrices.words import Matrix
 from olsproof.prove.memory import Part, remembered
-from olsproof.prove.positions import literal_values
-from olsproof.prove.signs import EARNEST, MODEST
-from olsproof.prove.signsets import ANY, NEGATIVE, NONNEGATIVE, NONZERO, POSITIVE, ZERO, within
-from olsproof.prove.words import Matrix
+from olsproof.prove.order.signs import EARNEST, MODEST
+from olsproof.prove.order.signsets import (
+    ANY,
+    NEGATIVE,
+    NONNEGATIVE,
+    NONZERO,
+    POSITIVE,
+    ZERO,
+    within,
+)
 from olsproof.prove.work import Stuck
 
 if TYPE_CHECKING:

@@ -8,8 +8,8 @@ from olsproof.language.algebra import Blocks
 from olsproof.language.nodes import Node, merged
 from olsproof.language.probability import Conditional, Moment
 from olsproof.language.shapes import Size
-from olsproof.prove.dependence import conditioning
-from olsproof.prove.field import Sources
+from olsproof.prove.probability.dependence import conditioning
+from olsproof.prove.scalars.field import Sources
 from olsproof.prove.work import Stuck
 
 

@@ -11,10 +11,10 @@ from olsproof.language.probability import Covariance, Expectation, Law, Normal
 from olsproof.language.relations import LOEWNER, ORDERS, STRICT, Relation, Sign
 from olsproof.prove.assumptions import bare, difference
 from olsproof.prove.citations import Rule
-from olsproof.prove.dependence import conditioning
-from olsproof.prove.distributions import Distributions, as_vector_law, subject
-from olsproof.prove.signs import MODEST
-from olsproof.prove.signsets import NONNEGATIVE, NONZERO, POSITIVE
+from olsproof.prove.order.signs import MODEST
+from olsproof.prove.order.signsets import NONNEGATIVE, NONZERO, POSITIVE
+from olsproof.prove.probability.dependence import conditioning
+from olsproof.prove.probability.distributions import Distributions, as_vector_law, subject
 from olsproof.prove.theory import Theory
 from olsproof.prove.work import Stuck
 

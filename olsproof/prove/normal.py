@@ -12,15 +12,15 @@ from olsproof.language.nodes import Domain, Index, Node, Variable
 from olsproof.language.relations import Relation, Sign
 from olsproof.language.shapes import Shape, Size
 from olsproof.language.substitution import substitute
-from olsproof.prove.blocks import is_literal
+from olsproof.prove.calculus.derivatives import squared_length, without_root, worked_out
 from olsproof.prove.citations import Rule, Theorem
-from olsproof.prove.dependence import conditioning
-from olsproof.prove.derivatives import squared_length, without_root, worked_out
-from olsproof.prove.field import Kind, Scalar
+from olsproof.prove.indices.positions import literal_values
+from olsproof.prove.matrices.blocks import is_literal
+from olsproof.prove.matrices.words import Form, Matrix
 from olsproof.prove.memory import Part, remembered
-from olsproof.prove.positions import literal_values
-from olsproof.prove.signsets import NONNEGATIVE, NONZERO, POSITIVE
-from olsproof.prove.words import Form, Matrix
+from olsproof.prove.order.signsets import NONNEGATIVE, NONZERO, POSITIVE
+from olsproof.prove.probability.dependence import conditioning
+from olsproof.prove.scalars.field import Kind, Scalar
 from olsproof.prove.work import MOST_DEGREE, OutOfWork, Stuck
 
 if TYPE_CHECKING:

@@ -14,11 +14,11 @@ from olsproof.language.nodes import Index, Node, merged
 from olsproof.language.relations import Relation, Sign
 from olsproof.language.substitution import substitute
 from olsproof.prove.citations import Citation, Rule, Theorem
-from olsproof.prove.entries import FIXED
 from olsproof.prove.features import combined, features
 from olsproof.prove.goals import holds
-from olsproof.prove.observation import for_one_observation
-from olsproof.prove.positions import literal_values
+from olsproof.prove.indices.entries import FIXED
+from olsproof.prove.indices.positions import literal_values
+from olsproof.prove.probability.observation import for_one_observation
 from olsproof.prove.relevance import bearing_on
 from olsproof.prove.spelling import Spelling
 from olsproof.prove.theory import Premises, Theory

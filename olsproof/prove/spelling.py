@@ -22,10 +22,10 @@ from olsproof.language.indexed import Entry
 from olsproof.language.nodes import Identity, Index, Node, Number, Ones, Variable, Whole, Zeros
 from olsproof.language.probability import Covariance, Expectation, Variance
 from olsproof.language.shapes import SCALAR, Shape
-from olsproof.prove.dependence import in_order
-from olsproof.prove.field import Atom, Kind, Scalar
+from olsproof.prove.matrices.words import Form, Letter, Matrix, Word, order
 from olsproof.prove.memory import Part
-from olsproof.prove.words import Form, Letter, Matrix, Word, order
+from olsproof.prove.probability.dependence import in_order
+from olsproof.prove.scalars.field import Atom, Kind, Scalar
 from olsproof.prove.work import Stuck
 
 MOST_TERMS = 6  # a longer formula is no help

@@ -10,31 +10,31 @@ from olsproof.language.conditions import Condition
 from olsproof.language.nodes import Index
 from olsproof.language.relations import Relation
 from olsproof.language.shapes import Size
-from olsproof.prove.algebra import Algebra
 from olsproof.prove.assumptions import Assumptions
-from olsproof.prove.blocks import Blocks
+from olsproof.prove.calculus.optima import Optima
 from olsproof.prove.citations import Citation
-from olsproof.prove.cumulants import Cumulants
-from olsproof.prove.definiteness import Definiteness
-from olsproof.prove.dependence import Dependence
-from olsproof.prove.determinants import Determinants
-from olsproof.prove.entries import Entries
-from olsproof.prove.equations import Equations
 from olsproof.prove.existence import Existence
-from olsproof.prove.field import Field, Sources
-from olsproof.prove.functions import Functions
-from olsproof.prove.inequalities import Inequalities
-from olsproof.prove.inverses import Inverses
-from olsproof.prove.laws import Laws
-from olsproof.prove.moments import Moments
+from olsproof.prove.indices.entries import Entries
+from olsproof.prove.indices.positions import Positions
+from olsproof.prove.indices.sums import Sums
+from olsproof.prove.matrices.algebra import Algebra
+from olsproof.prove.matrices.blocks import Blocks
+from olsproof.prove.matrices.determinants import Determinants
+from olsproof.prove.matrices.equations import Equations
+from olsproof.prove.matrices.inverses import Inverses
+from olsproof.prove.matrices.zeros import Zeros
 from olsproof.prove.normal import Normal
-from olsproof.prove.optima import Optima
-from olsproof.prove.positions import Positions
-from olsproof.prove.signs import Signs
-from olsproof.prove.sums import Sums
+from olsproof.prove.order.definiteness import Definiteness
+from olsproof.prove.order.inequalities import Inequalities
+from olsproof.prove.order.signs import Signs
+from olsproof.prove.order.written import Written
+from olsproof.prove.probability.cumulants import Cumulants
+from olsproof.prove.probability.dependence import Dependence
+from olsproof.prove.probability.laws import Laws
+from olsproof.prove.probability.moments import Moments
+from olsproof.prove.scalars.field import Field, Sources
+from olsproof.prove.scalars.functions import Functions
 from olsproof.prove.work import MOST_WORK, OutOfWork
-from olsproof.prove.written import Written
-from olsproof.prove.zeros import Zeros
 
 MOST_LEFTOVERS, MOST_MEMORY = 24, 4000
 

@@ -6,9 +6,9 @@ from itertools import product
 import pytest
 
 from olsproof.language.nodes import Variable
-from olsproof.prove import signsets
-from olsproof.prove.dependence import NOTHING, Dependence
-from olsproof.prove.field import Field
+from olsproof.prove.order import signsets
+from olsproof.prove.probability.dependence import NOTHING, Dependence
+from olsproof.prove.scalars.field import Field
 from olsproof.prove.work import Crowded, OutOfWork, Undefined
 
 SAMPLES = {signsets.NEGATIVE: (-2, -1), signsets.ZERO: (0,), signsets.POSITIVE: (1, 2)}

@@ -8,11 +8,11 @@ from olsproof.language.indexed import Delta, Entry, Table
 from olsproof.language.nodes import Identity, Index, Number, Ones, Variable, Whole, Zeros
 from olsproof.language.probability import Covariance, Expectation
 from olsproof.language.shapes import Shape
-from olsproof.prove.dependence import in_order
 from olsproof.prove.features import combined, features
-from olsproof.prove.field import Atom, Kind
+from olsproof.prove.matrices.words import Form, Letter
+from olsproof.prove.probability.dependence import in_order
+from olsproof.prove.scalars.field import Atom, Kind
 from olsproof.prove.theory import Premises, Theory
-from olsproof.prove.words import Form, Letter
 from olsproof.prove.work import Crowded, OutOfWork, Stuck
 
 

@@ -9,12 +9,12 @@ from olsproof.language.algebra import Named, Negative, Plus, as_size
 from olsproof.language.nodes import Index, Node, Number, Whole
 from olsproof.language.relations import STRICT, Relation, Sign
 from olsproof.language.shapes import ONE, Size
-from olsproof.prove.blocks import is_literal
-from olsproof.prove.entries import placeholder
-from olsproof.prove.field import Scalar
+from olsproof.prove.indices.entries import placeholder
+from olsproof.prove.matrices.blocks import is_literal
+from olsproof.prove.matrices.words import Matrix
 from olsproof.prove.memory import Part
-from olsproof.prove.signsets import NEGATIVE, NONNEGATIVE, within
-from olsproof.prove.words import Matrix
+from olsproof.prove.order.signsets import NEGATIVE, NONNEGATIVE, within
+from olsproof.prove.scalars.field import Scalar
 from olsproof.prove.work import Stuck
 
 Offset = tuple[Index | None, Size]  # an index, if there is one, plus a size

@@ -11,10 +11,8 @@ from typing import TYPE_CHECKING
 
 from olsproof.language.shapes import Shape
 from olsproof.prove.citations import Theorem
-from olsproof.prove.field import Atom, Kind, Scalar
-from olsproof.prove.memory import Part
-from olsproof.prove.substitution import Substitution
-from olsproof.prove.words import (
+from olsproof.prove.matrices.substitution import Substitution
+from olsproof.prove.matrices.words import (
     Form,
     Letter,
     Matrix,
@@ -25,6 +23,8 @@ from olsproof.prove.words import (
     square_segments,
     transposed,
 )
+from olsproof.prove.memory import Part
+from olsproof.prove.scalars.field import Atom, Kind, Scalar
 
 if TYPE_CHECKING:
     from olsproof.prove.theory import Theory

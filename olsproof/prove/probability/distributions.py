@@ -31,10 +31,10 @@ from olsproof.language.probability import (
 )
 from olsproof.language.relations import Relation, Sign
 from olsproof.language.shapes import ONE, Shape
-from olsproof.prove.dependence import NOTHING, conditioning, in_order
-from olsproof.prove.entries import is_fixed
-from olsproof.prove.field import Sources
+from olsproof.prove.indices.entries import is_fixed
 from olsproof.prove.memory import Part
+from olsproof.prove.probability.dependence import NOTHING, conditioning, in_order
+from olsproof.prove.scalars.field import Sources
 from olsproof.prove.work import Stuck
 
 

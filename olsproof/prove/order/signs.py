@@ -13,10 +13,11 @@ from typing import TYPE_CHECKING, NamedTuple
 from olsproof.language.nodes import Index, Node
 from olsproof.language.shapes import ONE, Size
 from olsproof.prove.citations import Citation
-from olsproof.prove.entries import Position, is_fixed
-from olsproof.prove.field import Atom, Kind, Scalar
+from olsproof.prove.indices.entries import Position, is_fixed
+from olsproof.prove.matrices.substitution import Substitution
+from olsproof.prove.matrices.words import Form
 from olsproof.prove.memory import Part
-from olsproof.prove.signsets import (
+from olsproof.prove.order.signsets import (
     ANY,
     NEGATIVE,
     NONNEGATIVE,
@@ -31,8 +32,7 @@ from olsproof.prove.signsets import (
     times,
     within,
 )
-from olsproof.prove.substitution import Substitution
-from olsproof.prove.words import Form
+from olsproof.prove.scalars.field import Atom, Kind, Scalar
 from olsproof.prove.work import MOST_WORK, Stuck
 
 if TYPE_CHECKING:

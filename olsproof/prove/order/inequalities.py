@@ -9,11 +9,10 @@ from functools import reduce
 import sympy
 
 from olsproof.prove.citations import Rule, Theorem
-from olsproof.prove.field import Atom, Kind, Scalar
-from olsproof.prove.gram import orthogonalised
 from olsproof.prove.memory import Part
-from olsproof.prove.signs import QUICK, Effort
-from olsproof.prove.signsets import (
+from olsproof.prove.order.gram import orthogonalised
+from olsproof.prove.order.signs import QUICK, Effort
+from olsproof.prove.order.signsets import (
     ANY,
     NEGATIVE,
     NONNEGATIVE,
@@ -28,6 +27,7 @@ from olsproof.prove.signsets import (
     times,
     within,
 )
+from olsproof.prove.scalars.field import Atom, Kind, Scalar
 
 
 class Inequalities(Part):

@@ -13,10 +13,10 @@ from typing import TYPE_CHECKING, NamedTuple
 from olsproof.language.nodes import Index
 from olsproof.language.shapes import ONE, SCALAR, Shape
 from olsproof.prove.citations import Theorem
-from olsproof.prove.entries import spare_index
-from olsproof.prove.field import Atom, Indices, Kind, Monomial, Sources
+from olsproof.prove.indices.entries import spare_index
+from olsproof.prove.matrices.words import Form, Letter, Matrix, Word, halves
 from olsproof.prove.memory import Part
-from olsproof.prove.words import Form, Letter, Matrix, Word, halves
+from olsproof.prove.scalars.field import Atom, Indices, Kind, Monomial, Sources
 from olsproof.prove.work import Stuck
 
 if TYPE_CHECKING:

@@ -7,12 +7,12 @@ from typing import TYPE_CHECKING
 from olsproof.language.nodes import Node
 from olsproof.language.shapes import ONE
 from olsproof.prove.citations import Rule, Theorem
-from olsproof.prove.completion import Overlap, complete
-from olsproof.prove.field import Kind, Scalar
+from olsproof.prove.matrices.completion import Overlap, complete
+from olsproof.prove.matrices.words import Form, Matrix, Word, transposed
 from olsproof.prove.memory import Part
-from olsproof.prove.signs import DEEP
-from olsproof.prove.signsets import ZERO
-from olsproof.prove.words import Form, Matrix, Word, transposed
+from olsproof.prove.order.signs import DEEP
+from olsproof.prove.order.signsets import ZERO
+from olsproof.prove.scalars.field import Kind, Scalar
 
 if TYPE_CHECKING:
     from olsproof.prove.theory import Theory

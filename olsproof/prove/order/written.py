@@ -23,7 +23,7 @@ from olsproof.language.nodes import Identity, Node
 from olsproof.language.probability import Covariance, Expectation
 from olsproof.language.shapes import Shape
 from olsproof.prove.memory import Part, remembered
-from olsproof.prove.signsets import (
+from olsproof.prove.order.signsets import (
     ANY,
     NONNEGATIVE,
     POSITIVE,

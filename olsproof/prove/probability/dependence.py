@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 from olsproof.language.algebra import Blocks, Named, Transpose
 from olsproof.language.nodes import Node, Variable
-from olsproof.prove.field import Sources
+from olsproof.prove.scalars.field import Sources
 from olsproof.prove.work import Stuck
 
 NOTHING: Sources = frozenset()

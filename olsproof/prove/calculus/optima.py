@@ -28,11 +28,11 @@ from olsproof.language.indexed import Entry
 from olsproof.language.nodes import Domain, Node, Number, Variable, Zeros
 from olsproof.language.relations import Relation, Sign
 from olsproof.language.substitution import substitute
+from olsproof.prove.calculus.derivatives import evaluated, squared_length, worked_out
 from olsproof.prove.citations import Citation, Theorem
-from olsproof.prove.derivatives import evaluated, squared_length, worked_out
-from olsproof.prove.entries import is_fixed
+from olsproof.prove.indices.entries import is_fixed
 from olsproof.prove.memory import Part
-from olsproof.prove.signsets import NONNEGATIVE, POSITIVE
+from olsproof.prove.order.signsets import NONNEGATIVE, POSITIVE
 from olsproof.prove.work import Stuck
 
 if TYPE_CHECKING:

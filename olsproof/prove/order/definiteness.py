@@ -9,11 +9,19 @@ from typing import TYPE_CHECKING, NamedTuple
 from olsproof.language.nodes import Index
 from olsproof.language.shapes import ONE, Shape
 from olsproof.prove.citations import Theorem
-from olsproof.prove.entries import spare_index
-from olsproof.prove.field import Atom, Kind, Scalar
+from olsproof.prove.indices.entries import spare_index
+from olsproof.prove.matrices.words import (
+    Form,
+    Letter,
+    Matrix,
+    Word,
+    indices_of,
+    rotations,
+    transposed,
+)
 from olsproof.prove.memory import Part, remembered
-from olsproof.prove.signs import DEEP, QUICK
-from olsproof.prove.signsets import (
+from olsproof.prove.order.signs import DEEP, QUICK
+from olsproof.prove.order.signsets import (
     ANY,
     NONNEGATIVE,
     NONPOSITIVE,
@@ -22,7 +30,7 @@ from olsproof.prove.signsets import (
     is_one_sided,
     within,
 )
-from olsproof.prove.words import Form, Letter, Matrix, Word, indices_of, rotations, transposed
+from olsproof.prove.scalars.field import Atom, Kind, Scalar
 from olsproof.prove.work import Stuck
 
 if TYPE_CHECKING:

@@ -12,9 +12,9 @@ from typing import TYPE_CHECKING
 
 from olsproof.language.shapes import ONE, Shape, Size
 from olsproof.prove.citations import Rule
-from olsproof.prove.field import Kind, Sources
+from olsproof.prove.matrices.words import Form, Matrix, Terms
 from olsproof.prove.memory import Part, remembered
-from olsproof.prove.words import Form, Matrix, Terms
+from olsproof.prove.scalars.field import Kind, Sources
 from olsproof.prove.work import Stuck
 
 if TYPE_CHECKING:

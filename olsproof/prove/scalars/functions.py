@@ -8,10 +8,10 @@ from flint import fmpz
 
 from olsproof.language.nodes import Index
 from olsproof.language.shapes import Size
-from olsproof.prove.field import Kind, Scalar
 from olsproof.prove.memory import Part
-from olsproof.prove.signs import DEEP
-from olsproof.prove.signsets import NEGATIVE, POSITIVE, ZERO
+from olsproof.prove.order.signs import DEEP
+from olsproof.prove.order.signsets import NEGATIVE, POSITIVE, ZERO
+from olsproof.prove.scalars.field import Kind, Scalar
 from olsproof.prove.work import Stuck, Undefined
 
 

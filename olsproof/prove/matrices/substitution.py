@@ -8,9 +8,9 @@ from typing import TYPE_CHECKING
 
 from olsproof.language.nodes import Index
 from olsproof.language.shapes import Size
-from olsproof.prove.field import Atom, Kind, Scalar
+from olsproof.prove.matrices.words import Form, Letter, Matrix, Word
 from olsproof.prove.memory import Part
-from olsproof.prove.words import Form, Letter, Matrix, Word
+from olsproof.prove.scalars.field import Atom, Kind, Scalar
 from olsproof.prove.work import Stuck
 
 if TYPE_CHECKING:

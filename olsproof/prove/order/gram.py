@@ -9,10 +9,10 @@ from __future__ import annotations
 from collections.abc import Hashable, Iterator
 from typing import TYPE_CHECKING
 
-from olsproof.prove.field import Atom, Kind, Scalar
+from olsproof.prove.matrices.words import Form, Matrix, transposed
 from olsproof.prove.memory import Part
-from olsproof.prove.signsets import ANY, NONNEGATIVE
-from olsproof.prove.words import Form, Matrix, transposed
+from olsproof.prove.order.signsets import ANY, NONNEGATIVE
+from olsproof.prove.scalars.field import Atom, Kind, Scalar
 
 if TYPE_CHECKING:
     from olsproof.prove.theory import Theory

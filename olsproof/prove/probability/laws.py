@@ -24,13 +24,13 @@ from olsproof.language.probability import (
 )
 from olsproof.language.shapes import ONE, Shape
 from olsproof.prove.citations import Theorem
-from olsproof.prove.dependence import NOTHING
-from olsproof.prove.equations import FUNCTIONS
-from olsproof.prove.field import Kind, Scalar, Sources
+from olsproof.prove.matrices.equations import FUNCTIONS
+from olsproof.prove.matrices.substitution import Substitution
+from olsproof.prove.matrices.words import Form, Matrix
 from olsproof.prove.memory import Part
-from olsproof.prove.strands import Piece, Strands, is_declared
-from olsproof.prove.substitution import Substitution
-from olsproof.prove.words import Form, Matrix
+from olsproof.prove.probability.dependence import NOTHING
+from olsproof.prove.probability.strands import Piece, Strands, is_declared
+from olsproof.prove.scalars.field import Kind, Scalar, Sources
 from olsproof.prove.work import Stuck
 
 Gradient = dict[Piece, Matrix]

@@ -6,12 +6,9 @@ from collections.abc import Hashable
 from typing import TYPE_CHECKING
 
 from olsproof.language.shapes import ONE, Shape
-from olsproof.prove.blocks import Grid
 from olsproof.prove.citations import Citation, Theorem
-from olsproof.prove.field import Scalar
-from olsproof.prove.memory import Part
-from olsproof.prove.signsets import NONNEGATIVE, NONZERO
-from olsproof.prove.words import (
+from olsproof.prove.matrices.blocks import Grid
+from olsproof.prove.matrices.words import (
     Form,
     Letter,
     Matrix,
@@ -23,6 +20,9 @@ from olsproof.prove.words import (
     square_segments,
     transposed,
 )
+from olsproof.prove.memory import Part
+from olsproof.prove.order.signsets import NONNEGATIVE, NONZERO
+from olsproof.prove.scalars.field import Scalar
 from olsproof.prove.work import Stuck, Undefined
 
 if TYPE_CHECKING:

@@ -7,12 +7,12 @@ from contextlib import suppress
 
 from olsproof.language.shapes import SCALAR, Shape
 from olsproof.prove.citations import Rule, Theorem
-from olsproof.prove.entries import placeholder, spare_index
-from olsproof.prove.field import Atom, Kind, Monomial, Scalar, Sources
+from olsproof.prove.indices.entries import placeholder, spare_index
+from olsproof.prove.matrices.substitution import Substitution
+from olsproof.prove.matrices.words import Form, Matrix, Word, order, rotations, transposed
 from olsproof.prove.memory import Part, remembered
-from olsproof.prove.strands import Strands
-from olsproof.prove.substitution import Substitution
-from olsproof.prove.words import Form, Matrix, Word, order, rotations, transposed
+from olsproof.prove.probability.strands import Strands
+from olsproof.prove.scalars.field import Atom, Kind, Monomial, Scalar, Sources
 from olsproof.prove.work import Stuck
 
 

@@ -4,12 +4,20 @@ from __future__ import annotations
 
 from contextlib import suppress
 
-from olsproof.prove.blocks import Grid
 from olsproof.prove.citations import Theorem
-from olsproof.prove.field import Kind, Scalar
-from olsproof.prove.inverses import Update
+from olsproof.prove.matrices.blocks import Grid
+from olsproof.prove.matrices.inverses import Update
+from olsproof.prove.matrices.words import (
+    Form,
+    Matrix,
+    Word,
+    order,
+    rotations,
+    square_segments,
+    transposed,
+)
 from olsproof.prove.memory import Part
-from olsproof.prove.words import Form, Matrix, Word, order, rotations, square_segments, transposed
+from olsproof.prove.scalars.field import Kind, Scalar
 from olsproof.prove.work import Stuck
 
 

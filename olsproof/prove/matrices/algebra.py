@@ -8,9 +8,7 @@ from operator import or_
 from typing import TYPE_CHECKING, Any
 
 from olsproof.language.shapes import SCALAR, Shape, Size
-from olsproof.prove.field import Indices, Kind, Scalar, Sources
-from olsproof.prove.memory import Part
-from olsproof.prove.words import (
+from olsproof.prove.matrices.words import (
     Form,
     Letter,
     Matrix,
@@ -25,6 +23,8 @@ from olsproof.prove.words import (
     sources_of,
     transposed,
 )
+from olsproof.prove.memory import Part
+from olsproof.prove.scalars.field import Indices, Kind, Scalar, Sources
 
 if TYPE_CHECKING:
     from olsproof.prove.theory import Theory

@@ -9,10 +9,8 @@ from flint import fmpq_poly
 from olsproof.language.nodes import Index
 from olsproof.language.shapes import ONE, SCALAR, Shape, Size
 from olsproof.prove.citations import Theorem
-from olsproof.prove.field import Indices, Scalar
-from olsproof.prove.memory import Part
-from olsproof.prove.substitution import Substitution
-from olsproof.prove.words import (
+from olsproof.prove.matrices.substitution import Substitution
+from olsproof.prove.matrices.words import (
     Form,
     Letter,
     Matrix,
@@ -22,6 +20,8 @@ from olsproof.prove.words import (
     sources_of,
     transposed,
 )
+from olsproof.prove.memory import Part
+from olsproof.prove.scalars.field import Indices, Scalar
 
 if TYPE_CHECKING:
     from olsproof.prove.theory import Theory

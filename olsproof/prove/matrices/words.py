@@ -14,7 +14,7 @@ from operator import or_
 from typing import Any
 
 from olsproof.language.shapes import ONE, Shape
-from olsproof.prove.field import Indices, Scalar, Sources
+from olsproof.prove.scalars.field import Indices, Scalar, Sources
 
 
 class Form(Enum):

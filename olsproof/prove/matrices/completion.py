@@ -10,8 +10,8 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from olsproof.language.shapes import Shape
-from olsproof.prove.field import Scalar
-from olsproof.prove.words import Form, Word
+from olsproof.prove.matrices.words import Form, Word
+from olsproof.prove.scalars.field import Scalar
 
 if TYPE_CHECKING:
     from olsproof.prove.theory import Theory

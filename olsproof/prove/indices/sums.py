@@ -10,11 +10,11 @@ from contextlib import suppress
 
 from olsproof.language.nodes import Index
 from olsproof.language.shapes import ONE, Shape
-from olsproof.prove.entries import heft, is_fixed, placeholder, spare_index
-from olsproof.prove.field import Atom, Kind, Monomial, Scalar
+from olsproof.prove.indices.entries import heft, is_fixed, placeholder, spare_index
+from olsproof.prove.matrices.substitution import Substitution
+from olsproof.prove.matrices.words import Form, Matrix, Word, indices_of, transposed
 from olsproof.prove.memory import Part, remembered
-from olsproof.prove.substitution import Substitution
-from olsproof.prove.words import Form, Matrix, Word, indices_of, transposed
+from olsproof.prove.scalars.field import Atom, Kind, Monomial, Scalar
 from olsproof.prove.work import Stuck
 
 Legs = list[tuple[tuple[Word, ...], Scalar]]

@@ -8,10 +8,10 @@ from collections.abc import Sequence
 from olsproof.language.nodes import Domain, Index, Node, Variable
 from olsproof.language.shapes import ONE, Shape, Size
 from olsproof.prove.citations import Theorem
-from olsproof.prove.field import Kind, Scalar, Sources
+from olsproof.prove.matrices.words import Form, Letter, Matrix
 from olsproof.prove.memory import Part, remembered
-from olsproof.prove.strands import Piece, is_declared, shape_of
-from olsproof.prove.words import Form, Letter, Matrix
+from olsproof.prove.probability.strands import Piece, is_declared, shape_of
+from olsproof.prove.scalars.field import Kind, Scalar, Sources
 from olsproof.prove.work import Stuck
 
 # Covariances are inner products in a space of this unknown dimension.

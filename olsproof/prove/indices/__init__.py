@@ -1,0 +1,1 @@
+"""Entries as products with unit columns, and sums over an index."""

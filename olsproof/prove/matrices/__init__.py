@@ -1,0 +1,1 @@
+"""Sums of words in letters that do not commute, and the equations that rewrite them."""

@@ -1,0 +1,1 @@
+"""Signs of scalars, and the Loewner order of matrices."""

@@ -1,0 +1,1 @@
+"""Moments from cumulants, conditioning, independence and laws."""

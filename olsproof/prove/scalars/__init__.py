@@ -1,0 +1,1 @@
+"""Fractions in lowest terms, and the roots, powers and logarithms among them."""
