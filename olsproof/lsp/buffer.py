@@ -46,9 +46,8 @@ class Buffer:
         for passage in passages:
             if passage.report is None or passage.advised < advised:
                 self._go_on(text)
-                part = replace(
-                    empty, blocks=(*passage.after.statements * advised, *passage.displays)
-                )
+                names = (*passage.context.statements, *passage.stated) if advised else ()
+                part = replace(empty, blocks=(*names, *passage.displays))
                 try:
                     passage.report, passage.advised = api.check_file(part, advise=advised), advised
                 except Exception as error:  # a fault of ours must not hide the other displays

@@ -1,50 +1,53 @@
 """Read a document again after an edit, at the cost of what changed.
 
-What a statement or display means depends only on its own text and on the statements before it.
-So each is remembered under those two, and the names in force are rebuilt only where one is new.
+What a statement or display means depends on its own text, on its frame, on the names that it looks
+up, and on how the display before it ends. It is read again only if one of those is new.
 """
 
 from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Hashable, Iterator, MutableMapping
-from copy import copy
 from dataclasses import dataclass
-from typing import Any, TypeVar
 from weakref import WeakValueDictionary
 
 from olsproof.language.derivation import Display, Position, Problem, Statement
-from olsproof.read.derivations import Deriver, derive
-from olsproof.read.formulas.scope import Scope
-from olsproof.read.formulas.statements import Statements
-from olsproof.read.source import Directive, DisplayMath, Source
+from olsproof.lsp.replay import Context, Item, Replay
+from olsproof.read.derivations import derive
+from olsproof.read.formulas.displays import Ending
+from olsproof.read.source import Directive, Source
 from olsproof.report.findings import is_surprise
 from olsproof.verdicts import FileReport
 
-T = TypeVar("T")
-
-SPACING = 8  # statements between two saved states
+History = Hashable  # every meaning that a name has had, since a function's body sees earlier ones
 
 
 @dataclass(eq=False)
-class Context:
-    """Stands for all the statements so far, and perhaps has the state that they lead to."""
+class Frame:
+    """Stands for all that the statements so far have done, but for the bodies of definitions."""
 
-    statements: tuple[Statement, ...] = ()  # a repair may use the names that they define
-    saved: Deriver | None = None
     may_end: bool = False  # it is known that no `begin` or announcement is open
 
 
 @dataclass(eq=False)
 class Passage:
-    """What one statement or display gave."""
+    """What one statement or display gave, and what that rests on."""
 
     start: Position
-    after: Context
+    context: Context
+    names: dict[str, History]
+    follows: Hashable
     displays: tuple[Display, ...]
+    stated: tuple[Statement, ...]
     errors: tuple[Problem, ...]
+    ending: Ending | None
+    bound: dict[str, History]
+    frame: Frame | None  # the one after it, unless it changes nothing
     report: FileReport | None = None
     advised: bool = False
+
+    def __post_init__(self) -> None:
+        self.gist = _gist(self.ending)
 
     @property
     def is_quiet(self) -> bool:
@@ -56,131 +59,130 @@ class Passage:
 
 class Memory:
     def __init__(self) -> None:
-        self._passages: dict[Hashable, Passage] = {}
-        self._contexts: MutableMapping[Hashable, Context] = WeakValueDictionary()
+        self.passages: dict[Hashable, Passage] = {}
+        self.contexts: MutableMapping[Hashable, Context] = WeakValueDictionary()
+        self.frames: MutableMapping[Hashable, Frame] = WeakValueDictionary()
+        self._last: Context | None = None  # keeps the earlier ones alive, with their saved states
 
     def read(self, source: Source, lines: range) -> tuple[list[Passage], list[Problem]]:
         """The passages that may need a diagnostic or lie on these lines, and the other errors."""
-        reading = _Reading(source, self._passages, self._contexts)
+        reading = _Reading(source, self)
         found = list(reading.passages(lines))
         errors = reading.other_errors()
         if errors is None:
             errors = list(derive(source).errors)
-        self._passages = reading.used_passages
+        self.passages, self._last = reading.used, reading.context
         return found, errors
 
 
 class _Reading:
-    def __init__(
-        self,
-        source: Source,
-        passages: dict[Hashable, Passage],
-        contexts: MutableMapping[Hashable, Context],
-    ) -> None:
-        self.source, self.known_passages, self.contexts = source, passages, contexts
-        self.used_passages: dict[Hashable, Passage] = {}
-        self.items = [item for item in source.items if isinstance(item, Directive | DisplayMath)]
-        self.deriver = Deriver()
+    def __init__(self, source: Source, memory: Memory) -> None:
+        self.memory = memory
+        self.used: dict[Hashable, Passage] = {}
+        self.items = [item for item in source.items if isinstance(item, Item)]
         renames = [x for x in self.items if isinstance(x, Directive) and x.keyword == "rename"]
-        for directive in renames:
-            self.deriver.rename(directive)
-        self.errors = [x for x in source.items if isinstance(x, Problem)] + self.deriver.errors
-        self.context = self._context(tuple(map(_text, renames)))
-        # The statements that `deriver` has not taken yet, each with the context that it leads to.
-        self.behind: list[tuple[Directive | DisplayMath, Context]] = []
-        self.unsaved = 0
+        self.replay = Replay(renames)
+        problems = [x for x in source.items if isinstance(x, Problem)]
+        self.errors = problems + self.replay.deriver.errors
+        first = tuple(map(_text, renames))
+        self.context = memory.contexts.setdefault(first, Context())
+        self.frame = memory.frames.setdefault(first, Frame())
+        self.names: dict[str, History] = {}
+        self.ending: Ending | None = None
+        self.gist: Hashable = None
 
     def passages(self, lines: range) -> Iterator[Passage]:
         seen: Counter[Hashable] = Counter()
         for item in self.items:
-            # A formula may occur several times under the same statements.
-            seen[self.context, item.formula.text] += 1
-            key = (self.context, _text(item), seen[self.context, item.formula.text])
+            # A formula may occur several times in one frame.
+            seen[self.frame, item.formula.text] += 1
+            key = (self.frame, _text(item), seen[self.frame, item.formula.text])
             start = item.position if isinstance(item, Directive) else item.formula.locate(0)
             end = start.line + item.formula.text.count("\n")
             asked = start.line < lines.stop and lines.start <= end
-            passage = self.known_passages.get(key)
-            if passage is None or (passage.start != start and (asked or not passage.is_quiet)):
-                passage = self._read(item, start)
-            elif passage.after is not self.context:
-                self.behind.append((item, passage.after))
-            self.used_passages[key], self.context = passage, passage.after
+            known = self.memory.passages.get(key)
+            passage = known if known and self._stands(known, item, start, asked) else None
+            passage = self.used[key] = passage or self._read(item, start)
+            self._go_past(passage, item, is_read=passage is not known)
             if asked or not passage.is_quiet:
                 yield passage
 
     def other_errors(self) -> list[Problem] | None:
         """None if something is left open, since a saved state may hold its old position."""
-        if not self.context.may_end:
-            self._catch_up()
-            self.deriver.errors = []
-            self.deriver.finish()
-            self.context.may_end = not self.deriver.errors
-        return self.errors if self.context.may_end else None
+        if not self.frame.may_end:
+            self.replay.catch_up()
+            deriver = self.replay.deriver
+            deriver.errors = []
+            deriver.finish()
+            self.frame.may_end = not deriver.errors
+        return self.errors if self.frame.may_end else None
 
-    def _read(self, item: Directive | DisplayMath, start: Position) -> Passage:
-        self._catch_up()
-        deriver, scope = self.deriver, self.deriver.statements.scope
-        time, facts, announced = scope.time, scope.facts, deriver.announced
-        self._take(item)
-        after = self.context
-        if isinstance(item, Directive) or scope.time != time or scope.facts is not facts:
-            # The message about a lost statement gives its line.
-            place = start if scope.facts.lost != facts.lost else None
-            after = self._context((after, _text(item), place))
-        elif announced:
-            after = self._context((after, "announcement met"))
-        if after is not self.context:
-            stated = (block for block in deriver.blocks if isinstance(block, Statement))
-            after.statements = (*self.context.statements, *stated)
-            self._save(after)
-        displays = tuple(block for block in deriver.blocks if isinstance(block, Display))
-        return Passage(start, after, displays, tuple(deriver.errors))
+    def _stands(self, passage: Passage, item: Item, start: Position, asked: bool) -> bool:
+        """What is shown must also be in its place, and a repair may use any name in force."""
+        if (passage.start != start or passage.context is not self.context) and (
+            asked or not passage.is_quiet
+        ):
+            return False
+        if not isinstance(item, Directive) and passage.follows != self.gist:
+            return False
+        return all(self.names.get(name) == history for name, history in passage.names.items())
 
-    def _take(self, item: Directive | DisplayMath) -> None:
-        self.deriver.blocks, self.deriver.errors = [], []
-        if isinstance(item, Directive):
-            self.deriver.directive(item)
-        else:
-            self.deriver.display(item)
+    def _read(self, item: Item, start: Position) -> Passage:
+        self.replay.catch_up()
+        deriver, scope = self.replay.deriver, self.replay.scope
+        facts, announced = scope.facts, deriver.announced
+        self.replay.take(item, self.ending)
+        stated = tuple(block for block in deriver.blocks if isinstance(block, Statement))
+        bound: dict[str, History] = {}
+        for name, meaning in scope.bound:
+            bound[name] = (bound.get(name, self.names.get(name)), meaning)
+        frame = None
+        if isinstance(item, Directive) or announced or bound or scope.facts is not facts:
+            only_defines = {x.keyword for x in stated} == {"define"} and scope.facts is facts
+            is_own = not any(map(deriver.statements.is_imported, bound))
+            kinds = tuple((name, type(meaning).__name__) for name, meaning in scope.bound)
+            text = None if only_defines and is_own and not deriver.errors else _text(item)
+            key = (self.frame, text, kinds, scope.facts, bool(deriver.announced))
+            frame = self.memory.frames.setdefault(key, Frame())
+        return Passage(
+            start=start,
+            context=self.context,
+            names={name: self.names.get(name) for name in scope.touched},
+            follows=self.gist,
+            displays=tuple(block for block in deriver.blocks if isinstance(block, Display)),
+            stated=stated,
+            errors=tuple(deriver.errors),
+            ending=deriver.ending,
+            bound=bound,
+            frame=frame,
+        )
 
-    def _catch_up(self) -> None:
-        missed: list[tuple[Directive | DisplayMath, Context]] = []
-        for item, context in reversed(self.behind):
-            if context.saved:
-                self.deriver, self.unsaved = _copied(context.saved), 0
-                break
-            missed.append((item, context))
-        self.behind = []
-        for item, context in reversed(missed):
-            self._take(item)
-            self._save(context)
-
-    def _save(self, context: Context) -> None:
-        self.unsaved += 1
-        if self.unsaved >= SPACING and not self.deriver.announced:
-            context.saved, self.unsaved = context.saved or _copied(self.deriver), 0
-
-    def _context(self, key: Hashable) -> Context:
-        return self.contexts.setdefault(key, Context())
+    def _go_past(self, passage: Passage, item: Item, is_read: bool) -> None:
+        if passage.frame:
+            self.frame = passage.frame
+            self.names |= passage.bound
+            key = (self.context, _text(item), passage.frame, *passage.bound.values())
+            after = self.memory.contexts.get(key)
+            if after is None:
+                after = Context((*self.context.statements, *passage.stated))
+            self.context = self.memory.contexts[key] = after
+            if is_read:
+                self.replay.save(after)
+            else:
+                self.replay.skip(item, self.ending, after)
+        if not isinstance(item, Directive):
+            self.ending, self.gist = passage.ending, passage.gist
 
 
-def _text(item: Directive | DisplayMath) -> Hashable:
+def _text(item: Item) -> Hashable:
     """The tokens tell whether a macro has changed."""
     kind = (item.keyword, item.imported) if isinstance(item, Directive) else item.label
     return kind, item.formula.text, item.formula.tokens, item.formula.problem
 
 
-def _copied(state: T) -> T:
-    """A copy of all that reading changes. Nodes and frozen objects, which are most, are shared."""
-    parts: Any = state
-    if isinstance(state, Deriver | Statements | Scope):
-        parts = copy(state)
-        vars(parts).update(_copied(vars(state)))
-    elif isinstance(state, dict):
-        parts = copy(state)
-        for key, value in state.items():
-            parts[key] = _copied(value)
-    elif type(state) in (list, tuple, set):
-        parts = type(parts)(map(_copied, parts))
-    copied: T = parts
-    return copied
+def _gist(ending: Ending | None) -> Hashable:
+    """All that the next display can take from this one, without its place in the file."""
+    if ending is None:
+        return None
+    side = tuple((x.kind, x.text) for x in ending.side), ending.text.latex(ending.side)
+    return side, tuple((x.relation, x.role, x.premises, x.antecedents) for x in ending.steps)
