@@ -23,7 +23,7 @@ from olsproof.language.nodes import (
 from olsproof.language.relations import LAWS, Relation, Sign
 from olsproof.language.shapes import SCALAR, Shape
 from olsproof.language.substitution import fresh_variable
-from olsproof.refute.search import screen, spot_check
+from olsproof.refute.search import is_consistent, screen
 
 MAX_TRIED = 12
 
@@ -45,8 +45,7 @@ def missing_assumption(
         more = (*assumptions, relation)
         if screen(relation, assumptions, deep) or not provable(goal, more):
             continue
-        # A contradiction would prove anything. A falsehood is refuted only if there is none.
-        if spot_check(Relation(Sign.NE, relation.lhs, relation.lhs), more).counterexample:
+        if is_consistent(relation.lhs, more):  # a contradiction would prove anything
             return f"it is proved if you assume {name}: ${latex(relation)}$"
     return None
 

@@ -21,7 +21,7 @@ from olsproof.language.relations import LOEWNER, ORDERS, Relation, Sign
 from olsproof.read.formulas.vocabulary import SIMPLE
 from olsproof.read.source import Token
 from olsproof.read.tokens import tokenize
-from olsproof.refute.search import screen
+from olsproof.refute.search import screen, withstands
 from olsproof.verdicts import Repair, Verdict
 
 MAX_SCREENS = 500
@@ -53,9 +53,9 @@ def mend(step: Step, goal: Relation, names: Sequence[Node], sides: Sequence[int]
     for variant in _empty_last(screened, assumptions, len(sides) > 1):
         relation = variant.relation
         # After a failure, the first instance may be too special to tell variants apart.
-        if not _plausible(relation, assumptions, deep=failures > 0):
+        if not screen(relation, assumptions, failures > 0 or relation.sign in (*ORDERS, *LOEWNER)):
             continue
-        if not _is_vacuous(relation, goal, assumptions) and proves(relation, assumptions):
+        if provable(relation, assumptions) and not _is_vacuous(relation, goal, assumptions):
             for mended in _spellings(step, goal, variant):
                 if holds(step, mended.relation) and not is_trivial(mended.relation, goal):
                     return mended
@@ -93,12 +93,7 @@ def _empty_last(
 
 def provable(goal: Relation, assumptions: tuple[Relation, ...]) -> bool:
     """Like `proves`, but quick where the goal is false: no counterexample is shrunk."""
-    return not goal.fault and _plausible(goal, assumptions) and proves(goal, assumptions)
-
-
-def _plausible(goal: Relation, assumptions: tuple[Relation, ...], deep: bool = False) -> bool:
-    # A false inequality holds on many instances, and failing to prove one takes long.
-    return screen(goal, assumptions, deep or goal.sign in (*ORDERS, *LOEWNER))
+    return screen(goal, assumptions) and withstands(goal, assumptions) and proves(goal, assumptions)
 
 
 def holds(step: Step, relation: Relation) -> bool:

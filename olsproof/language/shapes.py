@@ -3,15 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from dataclasses import dataclass
 from typing import TYPE_CHECKING, NamedTuple
 
 if TYPE_CHECKING:
     from olsproof.language.nodes import Variable
 
 
-@dataclass(frozen=True, slots=True)
-class Size:
+class Size(NamedTuple):
     """An integer combination of size variables. Equal sizes are equal for all their values."""
 
     terms: tuple[tuple[Variable, int], ...] = ()
@@ -30,16 +28,19 @@ class Size:
         return tuple(variable for variable, _ in self.terms)
 
     def at(self, values: Mapping[Variable, int]) -> int:
-        return self.constant + sum(count * values[variable] for variable, count in self.terms)
+        total = self.constant
+        for variable, count in self.terms:
+            total += count * values[variable]
+        return total
 
-    def __add__(self, other: Size) -> Size:
+    def __add__(self, other: Size) -> Size:  # type: ignore[override]
         counts = dict(self.terms)
         for variable, count in other.terms:
             counts[variable] = counts.get(variable, 0) + count
         terms = sorted(((v, c) for v, c in counts.items() if c), key=lambda term: term[0].key)
         return Size(tuple(terms), self.constant + other.constant)
 
-    def __mul__(self, factor: int) -> Size:
+    def __mul__(self, factor: int) -> Size:  # type: ignore[override]
         terms = tuple((variable, count * factor) for variable, count in self.terms if factor)
         return Size(terms, self.constant * factor)
 

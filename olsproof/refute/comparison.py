@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field
 from enum import IntEnum
-from typing import TYPE_CHECKING
+from types import MappingProxyType
+from typing import TYPE_CHECKING, NamedTuple
 
 from flint import arb, fmpq, fmpq_mat
 
@@ -30,13 +30,12 @@ class Truth(IntEnum):
     TRUE = 4
 
 
-@dataclass(frozen=True)
-class Finding:
+class Finding(NamedTuple):
     truth: Truth
     note: str = ""  # a message
     compared: tuple[tuple[Node | str, Value], ...] = ()  # named by a formula, or in LaTeX
     point: Point | None = None  # where they were compared
-    at: Mapping[Index, int] = field(default_factory=dict)
+    at: Mapping[Index, int] = MappingProxyType({})
 
 
 def weakest(findings: Iterable[Finding]) -> Finding:

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import replace
 from functools import lru_cache
 
 from flint import fmpq
@@ -75,7 +74,7 @@ def _law_within(event: Event, operand: Node, law: Law, at: Indices) -> Finding:
             return atom
         raise
     found = has_law(values, law, parameters, _name(operand))
-    return replace(found, point=point) if len(event) < len(point.outcomes) else found
+    return found._replace(point=point) if len(event) < len(point.outcomes) else found
 
 
 def _atom(event: Event, operand: Node, law: Law, at: Indices) -> Finding | None:

@@ -11,6 +11,8 @@ from zlib import crc32
 
 POOL_SIZE = 4093
 
+Tape = tuple[tuple[str, tuple[int, ...]], ...]  # the integers for each label
+
 
 @cache
 def shared_pool() -> bytes:
@@ -81,7 +83,7 @@ class _Spent(Exception):
     pass
 
 
-def shrink(draws: Draws, fails: Callable[[Draws], bool], budget: int) -> None:
+def shrink(draws: Draws, fails: Callable[[Tape], bool], budget: int) -> None:
     """Offer `fails` simpler integers, at most `budget` times. It keeps the last that it accepts."""
     # The passes of Hypothesis without its engine, which alone costs more than a whole search.
     from hypothesis.internal.conjecture.shrinking import Integer
@@ -95,7 +97,7 @@ def shrink(draws: Draws, fails: Callable[[Draws], bool], budget: int) -> None:
             raise _Spent
         trial = {key: list(integers) for key, integers in tape.items()}
         trial[label][place] = value
-        if accepted := fails(replace(draws, tape=trial)):
+        if accepted := fails(tuple((key, tuple(row)) for key, row in trial.items())):
             tape[label][place] = value
         return accepted
 

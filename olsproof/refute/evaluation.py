@@ -91,7 +91,7 @@ class Point:
                 value = self.parent.value(node, at)
             else:
                 value = _RULES[type(node)](node, self, at)
-                if node.shape.is_scalar and matrices.is_matrix(value):
+                if matrices.is_matrix(value) and node.shape.is_scalar:
                     value = value[0, 0]
             self.memo[key] = value
         return value
@@ -105,12 +105,15 @@ class Point:
         self, indices: Sequence[Index], guards: Sequence[Relation], at: Indices
     ) -> Iterator[Indices]:
         """`at`, extended by all values of the indices that meet the guards."""
+        if not indices and not guards:
+            yield at
+            return
         sizes = [self.instance.size(index.size) for index in indices]
         if prod(sizes) * prod(self.instance.size(outer.size) for outer in at) > _MOST_TERMS:
             raise Unknown("there are too many terms")
         for values in product(*(range(1, size + 1) for size in sizes)):
             inner = {**at, **dict(zip(indices, values, strict=True))}
-            if all(self.compare(guard, inner) is Truth.TRUE for guard in guards):
+            if not guards or all(self.compare(guard, inner) is Truth.TRUE for guard in guards):
                 yield inner
 
     def compare(self, relation: Relation, at: Indices) -> Truth:

@@ -16,12 +16,12 @@ from olsproof.refute import layers, truth
 from olsproof.refute.comparison import Truth, in_domain
 from olsproof.refute.distributional import is_distributional
 from olsproof.refute.distributions import with_distribution
-from olsproof.refute.draws import Draws
+from olsproof.refute.draws import Draws, Tape
 from olsproof.refute.equations import Solver, is_equation
 from olsproof.refute.evaluation import Point
 from olsproof.refute.instance import Instance, Values
 from olsproof.refute.scalars import Undefined, Unknown
-from olsproof.refute.sizes import is_size
+from olsproof.refute.sizes import Pinned, is_size
 
 # What later attempts try first, when the draws that were asked for led nowhere.
 _RETRIES: tuple[dict[str, Any], ...] = (
@@ -171,6 +171,15 @@ def group_of(relation: Relation) -> Group:
 
 
 @lru_cache(maxsize=1 << 12)
-def shared(group: Group, sizes: tuple[tuple[Variable, int], ...], theme: Theme) -> Accepted | None:
+def shared(group: Group, sizes: Pinned, theme: Theme) -> Accepted | None:
     """One instance for all the steps that ask for it, with the values that it has worked out."""
     return group.find(dict(sizes), Draws(*theme))
+
+
+@lru_cache(maxsize=1 << 9)
+def from_tape(
+    group: Group, sizes: Pinned, theme: Theme, tape: Tape, attempt: int
+) -> Accepted | None:
+    """False steps under the same statements tend to shrink along the same path."""
+    draws = Draws(*theme, tape={label: list(integers) for label, integers in tape})
+    return group.build(dict(sizes), draws, attempt)

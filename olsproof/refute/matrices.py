@@ -55,8 +55,11 @@ class Grid:
         return self.cells[place[0] * self.width + place[1]]
 
 
+_MATRICES = {fmpq_mat, Grid}
+
+
 def matrix(height: int, width: int, cells: Sequence[Scalar]) -> Matrix:
-    if all(type(cell) is fmpq for cell in cells):
+    if set(map(type, cells)) <= {fmpq}:
         return fmpq_mat(height, width, list(cells))
     return Grid(height, width, list(cells))
 
@@ -77,7 +80,7 @@ def identity(size: int) -> Matrix:
 
 
 def is_matrix(value: Value) -> bool:
-    return isinstance(value, (fmpq_mat, Grid))
+    return type(value) in _MATRICES
 
 
 def as_matrix(value: Value) -> Matrix:
@@ -85,7 +88,7 @@ def as_matrix(value: Value) -> Matrix:
 
 
 def entries(value: Value) -> list[Scalar]:
-    return value.entries() if is_matrix(value) else [value]
+    return value.entries() if type(value) in _MATRICES else [value]
 
 
 def like(value: Value, cells: Sequence[Scalar]) -> Value:

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
+from functools import partial
 from itertools import islice
 from typing import NamedTuple
 
@@ -12,14 +13,14 @@ from flint import ctx
 
 from olsproof.language.algebra import Negative, Plus
 from olsproof.language.calculus import Derivative
-from olsproof.language.nodes import Variable, Zeros
-from olsproof.language.relations import ORDERS, STRICT, Relation, Sign
+from olsproof.language.nodes import Node, Variable, Zeros
+from olsproof.language.relations import LOEWNER, ORDERS, STRICT, Relation, Sign
 from olsproof.refute import truth
 from olsproof.refute.comparison import Finding, Truth
 from olsproof.refute.counterexamples import counterexample
-from olsproof.refute.draws import Draws, shrink
+from olsproof.refute.draws import shrink
 from olsproof.refute.evidence import Evidence
-from olsproof.refute.groups import Accepted, Theme
+from olsproof.refute.groups import Accepted, Theme, from_tape
 from olsproof.refute.recipes import RECIPES
 from olsproof.refute.scalars import PRECISION
 from olsproof.refute.scope import Scope, scope_of
@@ -29,6 +30,7 @@ _MOST_UNKNOWN = 24  # instances on which the goal has no value
 _MOST_MISSES = 3  # failures to build an instance at the same sizes, or for the same wish
 _MOST_EFFORT = 320  # attempts to build instances, in one run
 _SHRINKS = 14  # instances built while shrinking
+_GUESS_TRIALS = 28  # instances on which a guessed inequality must hold
 _NO_INSTANCE = "no instance was found that satisfies the statements"
 _SHAPES = ("staged", "three-point", "normal", "skewed", "symmetric")
 
@@ -61,6 +63,7 @@ class Trial(NamedTuple):
 class _Search:
     goal: Relation
     scope: Scope
+    patience: int = _MOST_MISSES
     agreeing: list[Accepted] = field(default_factory=list)
     undefined: list[Accepted] = field(default_factory=list)
     failure: tuple[Trial, Accepted, Finding] | None = None
@@ -76,7 +79,7 @@ class _Search:
             trial = next(rest, None)
             if trial is None:
                 return
-            if misses[trial.wish or trial.sizes] >= _MOST_MISSES or effort > _MOST_EFFORT:
+            if misses[trial.wish or trial.sizes] >= self.patience or effort > _MOST_EFFORT:
                 continue
             accepted = self.scope.instance(*trial)
             effort += (1 + 2 * accepted.attempt if accepted else 12) * self._weight(trial.sizes)
@@ -169,8 +172,7 @@ class _Search:
         group = self.scope.group(trial.wish)
         instance, best = accepted.root.instance, [(accepted, finding)]
 
-        def fails(draws: Draws) -> bool:
-            built = group.build(instance.sizes, draws, accepted.attempt)
+        def fails(built: Accepted | None) -> bool:
             found = truth.claim(self.goal, built.root) if built and built.certain else None
             if built and found and found.truth is Truth.FALSE:
                 best.append((built, found))
@@ -179,8 +181,10 @@ class _Search:
 
         # A shared instance holds the draws of other steps too, so build this one's own afresh.
         own = instance.draws.blank()
-        if fails(own):
-            shrink(own, fails, _SHRINKS)
+        if fails(group.build(instance.sizes, own, accepted.attempt)):
+            theme = Theme(own.seed, own.style, own.shape, own.spread, own.generic)
+            replayed = partial(from_tape, group, tuple(instance.sizes.items()), theme)
+            shrink(own, lambda tape: fails(replayed(tape, accepted.attempt)), _SHRINKS)
         return best[-1]
 
     def _forced(self) -> str:
@@ -213,14 +217,25 @@ def _search(goal: Relation, assumptions: tuple[Relation, ...]) -> _Search:
     return _Search(goal, scope_of(tuple(sorted(goal.variables, key=lambda v: v.key)), assumptions))
 
 
-@ctx.workprec(PRECISION)
-def spot_check(goal: Relation, assumptions: tuple[Relation, ...]) -> Evidence:
-    """Try the goal on a few generic instances, which all steps under these statements share."""
+def _generic_search(goal: Relation, assumptions: tuple[Relation, ...]) -> _Search:
     search = _search(goal, assumptions)
     sizer = search.scope.sizer
     search.run(Trial(sizes, _GENERIC[0]) for sizes in sizer.generic[:1])
     search.run(Trial(sizes, _GENERIC[1]) for sizes in sizer.second)
     search.run(search.fallbacks(), enough=1)
+    return search
+
+
+@ctx.workprec(PRECISION)
+def is_consistent(node: Node, assumptions: tuple[Relation, ...]) -> bool:
+    """Whether the formula exists on an instance that is certain to satisfy the statements."""
+    return _generic_search(Relation(Sign.NE, node, node), assumptions).failure is not None
+
+
+@ctx.workprec(PRECISION)
+def spot_check(goal: Relation, assumptions: tuple[Relation, ...]) -> Evidence:
+    """Try the goal on a few generic instances, which all steps under these statements share."""
+    search = _generic_search(goal, assumptions)
     if search.failure:
         smaller = _Search(goal, search.scope)
         smaller.run(smaller.smallest())
@@ -237,12 +252,23 @@ def screen(goal: Relation, assumptions: tuple[Relation, ...], deep: bool = False
     if goal.fault:
         return False
     search = _search(goal, assumptions)
+    search.patience = 1  # each miss has tried several styles, and most guesses are hopeless
     sizes = search.scope.sizer.generic[:3]
     search.run((Trial(s, t) for t in (*_GENERIC, *_KINDER[:3]) for s in sizes), enough=1)
     if not (search.agreeing or search.undefined or search.unknown):
         search.run(search.smallest(), enough=3)
     if deep:
         search.run(search.smallest(), enough=16)
+    return bool(search.agreeing and not search.failure and not search.doubted)
+
+
+@ctx.workprec(PRECISION)
+def withstands(goal: Relation, assumptions: tuple[Relation, ...]) -> bool:
+    """Whether a mere guess is worth a proof. Nothing is shrunk, since nothing will be shown."""
+    search = _generic_search(goal, assumptions)
+    if goal.sign in (*ORDERS, *LOEWNER):  # a false one holds on many, and fails slowly in a proof
+        search.run(search.smallest(), enough=16)
+        search.run(search.special(), enough=_GUESS_TRIALS)
     return bool(search.agreeing and not search.failure and not search.doubted)
 
 

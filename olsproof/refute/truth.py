@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from contextlib import suppress
-from dataclasses import replace
 from functools import partial
 
 from olsproof.language.algebra import Rank
@@ -63,7 +62,7 @@ def _findings(relation: Relation, root: Point, assumed: bool) -> list[Finding]:
     for at in ranges:
         found.append(attempt(partial(_at, relation, at=at, assumed=assumed)))
         if found[-1].truth is Truth.FALSE:
-            return [replace(found[-1], at=at)]
+            return [found[-1]._replace(at=at)]
     if relation.sign is Sign.IID and weakest(found).truth >= Truth.LIKELY:
         found.append(
             attempt(lambda point: are_mutually_independent(relation, point, ranges, assumed))
@@ -118,7 +117,7 @@ def _about_optimum(relation: Relation, point: Point, at: Indices) -> Finding | N
 def pointwise(relation: Relation, point: Point, at: Indices) -> Finding:
     optimises = optima.optimum_in(relation.lhs) or optima.optimum_in(relation.rhs)
     if optimises and (found := _about_optimum(relation, point, at)):
-        return replace(found, point=point)
+        return found._replace(point=point)
     truth = point.compare(relation, at)
     if truth is Truth.FALSE:
         sides = tuple((side, point.value(side, at)) for side in (relation.lhs, relation.rhs))
@@ -141,7 +140,7 @@ def _under_noise(relation: Relation, root: Point, at: Indices, assumed: bool) ->
     """Sample points are quick, but one of them alone may have probability 0."""
     sampled = weakest([pointwise(relation, point, at) for point in root.samples])
     if sampled.truth is Truth.UNKNOWN or (sampled.truth >= Truth.LIKELY and not assumed):
-        return replace(sampled, truth=min(sampled.truth, Truth.LIKELY))
+        return sampled._replace(truth=min(sampled.truth, Truth.LIKELY))
     exact = guarded(lambda: weakest([pointwise(relation, p, at) for _, p in root.outcomes]))
     if exact.truth in (Truth.UNDEFINED, Truth.TRUE):
         return exact
