@@ -135,12 +135,8 @@ def _in_range(position: Node, size: Size) -> list[Condition]:
     return found
 
 
-def smoothness(node: Node, variables: tuple[Variable, ...]) -> tuple[Condition, ...]:
-    """Where a formula is differentiable in the variables: no root or modulus of them at 0."""
-    return merged([conditions(node), _smoothness(node, variables)])
-
-
 def _smoothness(node: Node, variables: tuple[Variable, ...]) -> tuple[Condition, ...]:
+    """Where a formula is differentiable in the variables: no root or modulus of them at 0."""
     seen: dict[Node, tuple[Condition, ...]] = {}
 
     def moves(part: Node) -> bool:

@@ -58,7 +58,6 @@ class Effort(NamedTuple):
         return Effort(self.depth - 1, self.deep, True, self.strict)
 
 
-GLANCE = Effort(0)
 QUICK = Effort(3, strict=True)
 DEEP = Effort(4, deep=True)
 
