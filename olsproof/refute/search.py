@@ -82,11 +82,12 @@ class _Search:
             if misses[trial.wish or trial.sizes] >= self.patience or effort > _MOST_EFFORT:
                 continue
             accepted = self.scope.instance(*trial)
-            effort += (1 + 2 * accepted.attempt if accepted else 12) * self._weight(trial.sizes)
             if accepted:
                 self._note(trial, accepted, truth.claim(self.goal, accepted.root))
             else:
                 misses[trial.wish or trial.sizes] += 2 if trial.wish else 1
+            if not self.failure:
+                effort += (1 + 2 * accepted.attempt if accepted else 12) * self._weight(trial.sizes)
 
     def _weight(self, sizes: Sizes) -> int:
         """Work grows with the square of the longest side."""
