@@ -103,3 +103,25 @@ def test_matrices_are_not_taken_for_numbers(tmp_path):
 def test_symbols_that_an_equation_ties_to_the_model_are_not_left_free(tmp_path):
     assert statements(tmp_path, "$$X = QR$$", "linear-model") == {}
     assert "line 1 ties it" in starting_statements(tmp_path / "notes.md", ["linear-model"])
+
+
+def drafted(tmp_path, text):
+    (path := tmp_path / "notes.tex").write_text(text, encoding="utf-8")
+    return CliRunner().invoke(init, [str(path)]).output
+
+
+def test_a_moment_is_never_drafted_as_a_function(tmp_path):
+    text = r"With $c_i = 2 x_i$, \[ E(u) = \sum_i c_i \] and \[ E(RSS) = 1 \]"
+    assert "define E(" not in drafted(tmp_path, text)
+
+
+def test_sizes_and_weights_are_told_from_numbers(tmp_path):
+    text = r"\[ \sum_{i=1}^n x_i = a \] \[ \sum_{i=1}^k \frac{1}{w_i} = b \]"
+    output = drafted(tmp_path, text)
+    assert r"let k \in \mathbb{N}" in output
+    assert r"let w \in \mathbb{R}^" in output
+
+
+def test_an_inline_premise_is_offered_but_not_put_in_force(tmp_path):
+    text = ECONOMETRICS + r"If $DX = 0$, then \[ E[Dy] = 0 \]"
+    assert "# assume DX = 0  # line 8" in drafted(tmp_path, text)

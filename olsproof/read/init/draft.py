@@ -86,7 +86,21 @@ class Draft:
             if number in refused
             else f"{statement}  # {reason}"
             for number, (statement, reason) in enumerate(lines, 1)
-        ] + list(self._remarks.values())
+        ] + [*self._remarks.values(), *self._premises(lines)]
+
+    def _premises(self, lines: list[Line]) -> list[str]:
+        """Inline equations about a guessed symbol. They seldom hold for the whole document."""
+        survey, stated = self._survey, {line.statement for line in lines}
+        return [
+            f"# assume {mention.latex}  # {self._at(mention)}; if it is a premise, state it there"
+            for mention in survey.mentions
+            if not mention.displayed
+            and mention.sign in ("=", r"\sim")
+            and f"assume {mention.latex}" not in stated
+            and (survey.subject(mention) or is_constant(spell(mention.right)))
+            and self._declarations.keys()
+            & {*survey.symbols(mention.left), *survey.symbols(mention.right)}
+        ]
 
     def _lines(self) -> list[Line]:
         defined = [
@@ -192,7 +206,7 @@ class Draft:
         if name in self._known or name in self._declarations or name in self._definitions:
             return
         mention = self._survey.definition(name)
-        if name in self._survey.sizes:
+        if name in self._survey.sizes or self._shapes.is_size(name):
             line = Line(rf"let {name} \in \mathbb{{N}}", "guess: used as a size")
             self._declarations = {name: line} | self._declarations
         elif mention is None and _COMPUTED.search(name) and name not in self._survey.random:

@@ -46,6 +46,9 @@ class Shapes:
             sizes.append(str(self._find(axis)))
         return [] if tuple(sizes) == _SCALAR else sizes[:1] if sizes[1] == "1" else sizes
 
+    def is_size(self, name: str) -> bool:
+        return any(self._find(axis) == name for axes in self._axes.values() for axis in axes)
+
     def _by_looks(self) -> None:
         survey = self._survey
         has_vectors = any(map(is_transposed, survey.trees))
@@ -53,7 +56,7 @@ class Shapes:
             _has_two_capitals(tree) and not survey.name(tree) for tree in survey.trees
         )
         below = (tree.parts[-1] for tree in survey.trees if tree.kind in ("frac", "root"))
-        divisors = {survey.symbol(tree) for tree in below}
+        divisors = {survey.symbol(tree) for tree in below if not survey.indices(tree)}
         for tree in sorted(survey.trees, key=lambda tree: -len(survey.indices(tree))):
             name = survey.symbol(tree)
             if name is None or name in self._axes or name in divisors:

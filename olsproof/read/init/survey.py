@@ -156,6 +156,8 @@ class Survey:
         for mention in self.mentions:
             parts = factors(mention.left)
             name = self.name(parts[0] if len(parts) == 2 and is_bracket(parts[1]) else mention.left)
+            if call(mention.left)[0] in (*_MOMENTS, *BUILT_IN):
+                continue
             if name and mention.sign == "=" and unbracketed(mention.right).kind != "list":
                 others = self.symbols(mention.right)
                 if name not in others and not all(map(is_constant, others)):
@@ -174,7 +176,11 @@ class Survey:
     def sizes(self) -> set[str]:
         """The letters in the limits of sums and under `I` and `1`."""
         sized = (sub for base, sub, _ in map(scripts, self.trees) if is_constant(base.text))
-        return {name for tree in (*self.ranges.values(), *sized) for name in self.symbols(tree)}
+        limits = (
+            x for base, _, sups in map(scripts, self.trees) if base.text == r"\sum" for x in sups
+        )
+        trees = (*self.ranges.values(), *sized, *(x for x in limits if not self.indices(x)))
+        return {name for tree in trees for name in self.symbols(tree)} - set(self.ranges)
 
 
 def _worded(side: list[Lexeme]) -> list[Lexeme]:
