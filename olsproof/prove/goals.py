@@ -107,6 +107,9 @@ def _is_assumed(theory: Theory, goal: Relation) -> bool:
             )
         return False
 
+    if goal in theory.premises.assumptions:
+        theory.cite(Rule.ASSUMED)
+        return True
     for assumption in theory.premises.assumptions:
         if assumption.sign is goal.sign and not merged([assumption.indices, goal.indices]):
             sides = (assumption.lhs, assumption.rhs)

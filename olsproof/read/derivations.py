@@ -20,7 +20,8 @@ from olsproof.read.formulas.grammar import parse
 from olsproof.read.formulas.limits import Unreadable
 from olsproof.read.formulas.renaming import Renames, is_displaced, renamed, renames_in
 from olsproof.read.formulas.rows import chains
-from olsproof.read.formulas.statements import Sentence, Statements
+from olsproof.read.formulas.sentences import Sentence
+from olsproof.read.formulas.statements import Statements
 from olsproof.read.formulas.syntax import EMPTY, spell
 from olsproof.read.formulas.text import Text
 from olsproof.read.source import Directive, DisplayMath, Formula, InlineMath, Source

@@ -34,3 +34,7 @@ def summary(name: str) -> str:
     """The title of a derivation or a model, as a message."""
     title = re.search(r"^# +(.+)", _documents()[name].read_text(encoding="utf-8"), re.MULTILINE)
     return title[1].strip() if title else name
+
+
+def holds(path: str) -> bool:
+    return Path(path).parent == FOLDER

@@ -91,3 +91,73 @@ def test_symbols_that_are_tied_to_the_model_make_a_claim():
 )
 def test_the_values_of_an_example_raise_no_alarm(value):
     assert verdicts("simple-regression-model", "", value) == ["unchecked"]
+
+
+GLS = r"let V \in \mathbb{R}^{n \times n}" + "\n" + r"assume V \succ 0" + "\n"
+WEIGHTS = r"let w_i > 0, i = 1, \ldots, n" + "\n"
+OMITTED = r"let Z \in \mathbb{R}^{n \times q}" + "\n" + r"let \gamma \in \mathbb{R}^q" + "\n"
+NORMAL = r"assume \varepsilon_i \overset{iid}{\sim} N(0, \sigma^2)" + "\n"
+
+
+@pytest.mark.parametrize(
+    ("statements", "true", "false"),
+    [
+        (GLS + r"assume Var(\varepsilon) = \sigma^2 V", r"Var(y) = \sigma^2 V", "V = I"),
+        (GLS + r"assume E[\varepsilon\varepsilon'] = V", "Var(y) = V", r"V = \sigma^2 I"),
+        (GLS + r"assume y \sim N(X\beta, V)", r"\varepsilon \sim N(0, V)", r"V = \sigma^2 I"),
+        (NORMAL + GLS + "assume Var(y) = V", r"y \sim N(X\beta, V)", r"V = \sigma^2 I"),
+        (
+            WEIGHTS + r"assume Var(\varepsilon_i) = \sigma^2 / w_i",
+            r"Var(w'y) = \sigma^2 \sum_i w_i",
+            r"Var(w'y) = \sigma^2 w'w",
+        ),
+        (
+            r"let \rho > 0" + "\n" + r"assume Cov(y_i, y_j) = \rho, \quad i \neq j",
+            r"Var(\bar{y}) = (\sigma^2 + (n - 1) \rho) / n",
+            r"Var(\bar{y}) = \sigma^2 / n",
+        ),
+        (
+            OMITTED + r"assume y = X\beta + Z\gamma + \varepsilon",
+            r"E[\hat\beta] = \beta + (X'X)^{-1}X'Z\gamma",
+            r"E[\hat\beta] = \beta",
+        ),
+        (OMITTED + r"assume E[\varepsilon] = Z\gamma", r"Var(y) = \sigma^2 I", "E[e] = 0"),
+    ],
+)
+@pytest.mark.parametrize("model", ["linear-model", "normal-linear-model"])
+def test_another_law_of_the_data_replaces_the_model_s(model, statements, true, false):
+    assert verdicts(model, statements, true, false) == ["proved", "refuted"]
+
+
+@pytest.mark.parametrize(
+    "statements",
+    [
+        r"assume \varepsilon_i \sim N(0, \sigma^2)",
+        GLS + r"assume Var(\hat\beta) = X'VX",
+        GLS + "begin\n" + r"assume Var(\varepsilon) = V" + "\nend",
+        r"random u \in \mathbb{R}" + "\n" + r"let \tau > 0" + "\n" + r"assume Var(u) = \tau^2",
+        r"let \kappa > 0" + "\n" + r"assume E[\varepsilon_i^4] = \kappa",
+    ],
+)
+def test_other_assumptions_leave_the_model_s_in_force(statements):
+    assert verdicts("linear-model", statements, r"Var(y) = \sigma^2 I") == ["proved"]
+
+
+def test_a_model_can_be_partitioned():
+    statements = r"""
+        let X_1 \in \mathbb{R}^{n \times p_1}
+        let X_2 \in \mathbb{R}^{n \times p_2}
+        let \beta_1 \in \mathbb{R}^{p_1}
+        let \beta_2 \in \mathbb{R}^{p_2}
+        define p = p_1 + p_2
+        define X = [X_1 ~ X_2]"""
+    claims = r"E[y] = X_1\beta_1 + X_2\beta_2", r"E[y] = X_1\beta_1"
+    whole = statements + "\n" + r"define \beta = (\beta_1', \beta_2')'"
+    assert verdicts("linear-model", whole, *claims) == ["proved", "refuted"]
+    # Until the coefficients fit the new design, the model's equation cannot be read.
+    assert verdicts("linear-model", statements, *claims) == ["unchecked", "unchecked"]
+
+
+def test_a_shortcut_for_a_model_s_sum_is_a_claim():
+    claims = (rf"S_{{xx}} = \sum x_i^2 - n \bar{{x}}{power}" for power in ("^2", ""))
+    assert verdicts("simple-regression-model", "", *claims) == ["proved", "refuted"]

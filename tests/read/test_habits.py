@@ -161,3 +161,38 @@ def test_a_name_with_a_label_in_brackets_can_be_declared():
 def test_the_parameters_of_a_law_may_be_named():
     text = r"<!-- olsproof: assume u \sim N(0, 1) --> $$ 2u \sim N(\mu = 0, \sigma^2 = 4) $$"
     assert verdicts(text) == [P]
+
+
+def test_groups_of_unequal_size_are_not_taken_for_equal():
+    text = r"""<!-- olsproof: let z_{ij} \in \mathbb{R}, i = 1, \dots, k, j = 1, \dots, m_i -->
+$$ \sum_{i=1}^k m_i = k m_1 $$"""
+    derivation = derive(read_source("notes.md", text=text))
+    assert ["changes with an index" in error.message for error in derivation.errors] == [True]
+    assert [check_step(step).verdict for step in derivation.steps] == [U]
+
+
+def test_a_name_is_no_constant_in_a_sum_over_its_subscript():
+    text = r"<!-- olsproof: let z \in \mathbb{R}^{m_i} --> $$ \sum_{i=1}^n m_i = n m_i $$"
+    assert verdicts(text + r"$$ z'z = \sum_{j=1}^{m_i} z_j^2 $$") == [U, P]
+
+
+@pytest.mark.parametrize(("value", "expected"), [("", [P, R]), (" = 0", [P, P])])
+def test_equal_entries_can_be_assumed_with_dots(value, expected):
+    text = rf"<!-- olsproof: assume x_1 = x_2 = \cdots = x_n{value} -->"
+    assert verdicts(text + r"$$ x_i = \bar{x} $$ $$ x_i = 0 $$") == expected
+
+
+def test_an_unread_assumption_covers_the_decorated_names_in_it():
+    text = r"""<!-- olsproof:
+let \hat{a}, b_1 \in \mathbb{R}
+assume \hat{a} = \oint b_1
+-->
+$$ \hat{a} = 0 $$ $$ b_1 = 0 $$"""
+    steps = derive(read_source("notes.md", text=text)).steps
+    assert [check_step(step).verdict for step in steps] == [U, U]
+
+
+def test_an_assumed_law_of_a_table_follows_from_itself():
+    law = r"z_{ij} \overset{iid}{\sim} N(0, 1)"
+    text = rf"<!-- olsproof: random z \in \mathbb{{R}}^{{n \times p}} --><!-- olsproof: assume {law} -->"
+    assert verdicts(f"{text} $$ {law} $$") == [P]

@@ -44,7 +44,14 @@ class Declaration:
         return new_context(self.scope, (), self.qualifiers)
 
     def sizes_in(self, tree: Syntax) -> None:
-        for name in map(spell, size_letters(tree)):
+        ranged = {index for index, _, _ in self.qualifiers.ranges}
+        for written in size_letters(tree):
+            name = spell(written)
+            if ranged.intersection(map(letter, pieces(scripts(written)[1]))):
+                raise Unreadable(
+                    f"A size that changes with an index, as ${name}$ does, is not read. "
+                    "Groups of unequal size can be declared one by one."
+                )
             if self.scope.find(name) is None:
                 self.scope.bind(name, self.scope.variable(name, SCALAR, Domain.NATURAL))
 

@@ -23,9 +23,10 @@ from olsproof.read.formulas.overrides import is_own_definition, require_general
 from olsproof.read.formulas.remarks import means_independent
 from olsproof.read.formulas.rows import chains
 from olsproof.read.formulas.scope import Facts
+from olsproof.read.formulas.sentences import Sentence
 from olsproof.read.formulas.sides import drop_model, is_hypothesis, with_each_sign
 from olsproof.read.formulas.spaces import is_space, space
-from olsproof.read.formulas.statements import Sentence, Statements
+from olsproof.read.formulas.statements import Statements
 from olsproof.read.formulas.syntax import Syntax, factors, scripts, spell, split
 from olsproof.read.formulas.text import Text
 from olsproof.read.source import Formula

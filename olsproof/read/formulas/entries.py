@@ -206,7 +206,9 @@ def mean(context: Context, operand: Syntax, sub: Syntax) -> Node | None:
         named = declared(context, with_subscript(operand, sub))
         if named is not None and named.shape.is_column and not named.shape.is_scalar:
             return Mean(named)
-        return _partial_mean(context, operand, sub)
+        found = _partial_mean(context, operand, sub)
+        label = rf"\bar{{{spell(operand)}}}_{{{spell(sub)}}}"
+        return None if found is None else Written(label, found)
     family = context.find(spell(with_subscript(operand, HOLE)))
     if isinstance(family, Family) and declared(context, operand) is None:
         total = Sum(family.body, family.index)
@@ -215,7 +217,8 @@ def mean(context: Context, operand: Syntax, sub: Syntax) -> Node | None:
         node = context.alone(operand)
     if not node.fault:
         if ONE not in node.shape and operand.kind == "sym" and capitalised(operand) != operand:
-            return Mean(Transpose(Mean(node)))  # a table of data, and no design matrix
+            # A table of data, and no design matrix.
+            return Written(rf"\bar{{{spell(operand)}}}", Mean(Transpose(Mean(node))))
         if not node.shape.is_column:
             context.doubt(f"The bar on ${spell(operand)}$ was read as the row of column means.")
         return None if node.shape.is_scalar else Mean(node)

@@ -1,8 +1,6 @@
 """Displayed equations for a name of a built-in model that are no claims about that model."""
 
-from pathlib import Path
-
-from olsproof.language.algebra import Named
+from olsproof.language.algebra import Named, Plus
 from olsproof.language.calculus import Optimum
 from olsproof.language.indexed import Entry
 from olsproof.language.nodes import Domain, Node, Variable
@@ -24,7 +22,8 @@ def is_own_definition(statements: Statements, equation: Relation) -> bool:
         return False
     # Texts differ on what a capital stands for, but not on an estimate from the model's symbols.
     if name.name[0].isupper() and not any(_is_abbreviation(part) for part in body.walk()):
-        return body.shape.is_square
+        is_shortcut = body.shape.is_scalar and isinstance(body, Plus)
+        return body.shape.is_square and not is_shortcut
     return not equation.fault and any(_is_foreign(statements, v) for v in body.variables)
 
 
@@ -52,7 +51,7 @@ def _is_built_in(statements: Statements, node: Node) -> bool:
     if not isinstance(node, Named | Variable):
         return False
     origin = statements.origin(node)
-    return origin is not None and Path(origin.path).parent == library.FOLDER
+    return origin is not None and library.holds(origin.path)
 
 
 def _is_foreign(statements: Statements, variable: Variable) -> bool:

@@ -3,13 +3,13 @@
 import re
 from bisect import bisect_right
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
 
 from olsproof.language.algebra import as_size
 from olsproof.language.derivation import Position
-from olsproof.language.nodes import Domain, Index, Node, Variable
+from olsproof.language.nodes import Domain, Index, Node, Variable, merged
 from olsproof.language.relations import Relation
 from olsproof.language.shapes import ONE, Shape, Size
 from olsproof.read.formulas.syntax import Syntax
@@ -54,6 +54,11 @@ def _plain(name: str) -> str:
     return re.sub(r"\\mathbf|\\boldsymbol|\\vec|\\underline|(?<=\\)var", "", key(name))
 
 
+def _pieces(name: str) -> set[str]:
+    bare = re.sub(r"\\math[a-z]+|\\boldsymbol|(?<=\\)var", "", name)
+    return set(re.findall(r"\\[A-Za-z]+|[A-Za-z0-9]", bare))
+
+
 def function_name(name: str) -> str:
     """Functions have names of their own: a matrix may share a letter with one."""
     return name + "()"
@@ -80,6 +85,7 @@ class Scope:
         self.has_families = self.has_functions = False
         self._words: dict[str, dict[str, None]] = {}  # the names that start with each
         self._history: dict[str, list[tuple[int, Meaning | None]]] = {}
+        self._written: set[str] = set()  # all names, with their braces
         self._variants: dict[str, dict[str, None]] = {}
         self._serials: Counter[str] = Counter()
         self._blocks: list[tuple[Facts, dict[str, Meaning | None]]] = []
@@ -109,6 +115,13 @@ class Scope:
             return self.exact(self.spelling(name, time), time)
         return meaning
 
+    def variables_spelled_with(self, texts: Iterable[str]) -> tuple[Variable, ...]:
+        """Those behind every name that these pieces of a formula could make up."""
+        pieces = {piece for text in texts for piece in _pieces(text)}
+        meanings = [self.exact(name) for name in sorted(self._written) if pieces >= _pieces(name)]
+        nodes = (x.body if isinstance(x, Family) else x for x in meanings)
+        return merged(node.variables for node in nodes if isinstance(node, Node))
+
     def is_size(self, name: str) -> bool:
         meaning = self.find(name)
         return isinstance(meaning, Node) and as_size(meaning) is not None
@@ -118,6 +131,7 @@ class Scope:
             self._words.setdefault(word[1], {})[name] = None
         self.has_families |= isinstance(meaning, Family)
         self.has_functions |= isinstance(meaning, Function)
+        self._written.add(name)
         name = key(name)
         if self._blocks:
             self._blocks[-1][1].setdefault(name, self.exact(name))
