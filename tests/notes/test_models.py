@@ -161,3 +161,13 @@ def test_a_model_can_be_partitioned():
 def test_a_shortcut_for_a_model_s_sum_is_a_claim():
     claims = (rf"S_{{xx}} = \sum x_i^2 - n \bar{{x}}{power}" for power in ("^2", ""))
     assert verdicts("simple-regression-model", "", *claims) == ["proved", "refuted"]
+
+
+def test_an_assumed_partition_is_told_to_be_a_definition():
+    text = r"""<!-- olsproof:
+let X_1 \in \mathbb{R}^{n \times p_1}
+assume X = [X_1 ~ 1_n]
+-->"""
+    (error,) = olsproof.load("notes.md", use="linear-model", text=text).errors
+    assert r"$n \times p$" in error.message
+    assert "`define` it" in error.message

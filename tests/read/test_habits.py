@@ -194,5 +194,5 @@ $$ \hat{a} = 0 $$ $$ b_1 = 0 $$"""
 
 def test_an_assumed_law_of_a_table_follows_from_itself():
     law = r"z_{ij} \overset{iid}{\sim} N(0, 1)"
-    text = rf"<!-- olsproof: random z \in \mathbb{{R}}^{{n \times p}} --><!-- olsproof: assume {law} -->"
-    assert verdicts(f"{text} $$ {law} $$") == [P]
+    text = r"<!-- olsproof: random z \in \mathbb{R}^{n \times p} -->"
+    assert verdicts(f"{text} <!-- olsproof: assume {law} --> $$ {law} $$") == [P]

@@ -45,7 +45,15 @@ class Statements:
 
     def state(self, sentence: Sentence) -> tuple[Relation, ...]:
         """What it assumes, or for a definition that the name equals its body."""
-        bindings, assumed, shown = SentenceReader(self.scope, self._latest).read(sentence)
+        try:
+            bindings, assumed, shown = SentenceReader(self.scope, self._latest).read(sentence)
+        except Unreadable as error:
+            name = spell(sentence.trees[0])
+            is_equation = sentence.keyword == "assume" and [x.text for x in sentence.signs] == ["="]
+            if is_equation and not error.undeclared and self.is_imported(self.scope.spelling(name)):
+                advice = f"To give the model's ${name}$ other sizes, `define` it, and them."
+                raise Unreadable(f"{error} {advice}") from None
+            raise
         overridden = []
         for name, meaning in bindings.items():
             variant = self.scope.spelling(name)
