@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from functools import cached_property
 from typing import TYPE_CHECKING, Self, cast
 
 from olsproof.language.algebra import (
@@ -31,7 +32,7 @@ class Entry(Node):
     def base(self) -> Node:
         return self.args[0]
 
-    @property
+    @cached_property
     def positions(self) -> tuple[Node, Node]:
         """The row and the column, also for a vector."""
         if len(self.args) == 3:

@@ -9,6 +9,7 @@ from functools import lru_cache, partial
 from itertools import combinations
 from typing import TypeVar, cast
 
+from olsproof.language.algebra import as_size
 from olsproof.language.conditions import Condition, assumed_conditions, conditions
 from olsproof.language.nodes import Index, Node, merged
 from olsproof.language.relations import Relation, Sign
@@ -43,13 +44,22 @@ class Proof:
 def prove(goal: Relation, assumptions: Assumed) -> Proof | None:
     """A proof for all sizes, wherever the step's conditions hold. Raises `OutOfWork`."""
     relevant = bearing_on(goal, assumptions)
-    cited = _prove(goal, relevant)
-    if cited is None and len(relevant) < len(assumptions) <= MOST_SIZE_FACTS:
-        cited = _prove(goal, assumptions)
+    # An equation such as X = U D V' rewrites X in new letters, which can hide a plain proof.
+    own = tuple(a for a in relevant if not _brings_in(a, goal))
+    every = assumptions if len(assumptions) <= MOST_SIZE_FACTS else relevant
+    attempts = (_prove(goal, chosen) for chosen in dict.fromkeys([relevant, every, own]))
+    cited = next((found for found in attempts if found is not None), None)
     if cited is None:
         return None
     rules = tuple(rule.title for rule in Rule if rule in cited or rule is Rule.ALGEBRA)
     return Proof(rules, tuple(theorem.title for theorem in Theorem if theorem in cited))
+
+
+def _brings_in(assumption: Relation, goal: Relation) -> bool:
+    """Whether it equates fixed quantities, some of which the goal does not have."""
+    is_fixed = not any(variable.random for variable in assumption.variables)
+    others = (v for v in assumption.variables if v not in goal.variables and not as_size(v))
+    return assumption.sign is Sign.EQ and is_fixed and any(True for _ in others)
 
 
 def _prove(goal: Relation, assumptions: Assumed) -> set[Citation] | None:
