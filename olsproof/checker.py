@@ -7,7 +7,12 @@ from dataclasses import dataclass, replace
 from functools import lru_cache
 
 from olsproof.language.derivation import Derivation, Display, Role, Step
-from olsproof.language.doubts import doubt_before, doubt_of_refutation, is_probabilistic
+from olsproof.language.doubts import (
+    doubt_before,
+    doubt_of_fault,
+    doubt_of_refutation,
+    is_probabilistic,
+)
 from olsproof.language.nodes import Node, Number, merged
 from olsproof.language.phrases import condition_phrase, fault_phrase, impossible_phrase
 from olsproof.language.relations import LOEWNER, ORDERS, Relation, Sign
@@ -97,7 +102,8 @@ def _judge_step(step: Step) -> Judgement:
     if goal is None or (step.role in (Role.STATEMENT, Role.PREMISE) and not goal.fault):
         return Judgement(Verdict.GIVEN, "a premise" if step.role is Role.PREMISE else "a statement")
     if goal.fault:
-        return judge(goal, ())
+        doubt = doubt_of_fault(goal, step.assumptions + step.premises + step.antecedents)
+        return Judgement(Verdict.UNCHECKED, doubt) if doubt else judge(goal, ())
     if any(premise.fault for premise in step.premises + step.antecedents):
         return Judgement(Verdict.UNCHECKED, "it rests on a premise that has no meaning")
     if step.antecedents:

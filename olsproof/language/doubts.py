@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 from functools import lru_cache
 
-from olsproof.language.algebra import Named
+from olsproof.language.algebra import Named, as_size
 from olsproof.language.calculus import Derivative, Optimum
 from olsproof.language.latex import latex
 from olsproof.language.nodes import Node, Variable, merged
@@ -34,6 +34,8 @@ def doubt_before(goal: Relation, assumptions: Assumed) -> str | None:
     for body, variable in _varied(goal):
         moments = [part for part in body.walk() if isinstance(part, Moment)]
         averaged = {v for moment in moments for v in moment.variables if v.random}
+        linked = (a for a in assumptions if a.random and averaged.intersection(a.variables))
+        averaged |= {v for assumption in list(linked) for v in assumption.sources}
         for assumption in assumptions if averaged else ():
             if variable in assumption.variables and averaged.intersection(assumption.variables):
                 return (
@@ -41,6 +43,20 @@ def doubt_before(goal: Relation, assumptions: Assumed) -> str | None:
                     f"${latex(assumption)}$, and assumptions apply after differentiating; "
                     "write the moment out first"
                 )
+    return None
+
+
+def doubt_of_fault(goal: Relation, assumptions: Assumed) -> str | None:
+    """Shapes are compared as declared, so an assumption can't make two sizes one."""
+    parts = goal.fault.node.args if goal.fault else ()
+    sizes = {v for part in parts for side in part.shape for v in side.variables}
+    for assumption in assumptions:
+        is_of_sizes = assumption.sign is Sign.EQ and all(map(as_size, assumption.args[:2]))
+        if is_of_sizes and sizes.intersection(assumption.variables):
+            return (
+                f"its shapes do not conform as declared, but may where ${latex(assumption)}$; "
+                "declare them again with the same sizes"
+            )
     return None
 
 

@@ -125,3 +125,11 @@ def test_sizes_and_weights_are_told_from_numbers(tmp_path):
 def test_an_inline_premise_is_offered_but_not_put_in_force(tmp_path):
     text = ECONOMETRICS + r"If $DX = 0$, then \[ E[Dy] = 0 \]"
     assert "# assume DX = 0  # line 8" in drafted(tmp_path, text)
+
+
+def test_a_design_that_is_conditioned_on_is_drafted_as_random(tmp_path):
+    text = r"""Let $y = X\beta + u$, where $X$ is a random $n \times k$ matrix.
+\[ Var(\hat\beta \mid X) = \sigma^2 (X'X)^{-1} \] \[ Var(\hat\beta) = \sigma^2 (X'X)^{-1} \]"""
+    derivation = olsproof.load("notes.tex", text=drafted(tmp_path, text) + text)
+    (file,) = olsproof.check(derivation, advise=False).files
+    assert [str(result.verdict) for result in file.results] == ["proved", "refuted"]

@@ -171,3 +171,42 @@ assume X = [X_1 ~ 1_n]
     (error,) = olsproof.load("notes.md", use="linear-model", text=text).errors
     assert r"$n \times p$" in error.message
     assert "`define` it" in error.message
+
+
+@pytest.mark.parametrize(
+    "statements",
+    [
+        GLS + r"assume \sigma^2 V = Var(\varepsilon)",
+        WEIGHTS + r"assume w_i Var(\varepsilon_i) = \sigma^2",
+        r"let \rho > 0" + "\n" + r"assume Corr(y_i, y_j) = \rho, \quad i \neq j",
+        r"let k > 0" + "\n" + r"assume Var(\varepsilon_1) = k \sigma^2",
+        GLS + r"random u \in \mathbb{R}^n" + "\n" + r"assume \varepsilon = V u",
+        "use gls-model",
+    ],
+)
+def test_no_spelling_of_another_variance_proves_the_old_one(statements):
+    (verdict,) = verdicts("linear-model", statements, r"Var(y) = \sigma^2 I")
+    assert verdict in ("refuted", "unchecked")
+
+
+@pytest.mark.parametrize(
+    ("statements", "display", "expected"),
+    [
+        (GLS, r"Var(y) = \sigma^2 I \text{ if } Var(\varepsilon) = V", ["unchecked"]),
+        (GLS, r"Var(\varepsilon) = V \Rightarrow Var(y) = V", ["given", "proved"]),
+        (OMITTED, r"E[\varepsilon] = Z\gamma \Rightarrow E[y] = X\beta", ["given", "unchecked"]),
+    ],
+)
+def test_a_premise_replaces_what_an_assumption_would(statements, display, expected):
+    assert verdicts("linear-model", statements, display) == expected
+
+
+def test_a_premise_or_a_value_is_no_new_definition():
+    displays = r"S_{xy} = 0 \Rightarrow \hat\beta_1 = 0", r"\hat\beta_1 = 0"
+    assert verdicts("simple-regression-model", "", *displays) == ["given", "proved", "refuted"]
+    assert verdicts("linear-model", "", r"H_{ii} = \frac{p}{n}") == ["refuted"]
+
+
+def test_a_moment_is_not_held_fixed_in_a_parameter_of_its_law():
+    claim = r"\frac{\partial}{\partial \sigma^2} Var(y_1) = 0"
+    assert verdicts("linear-model", "", claim) == ["unchecked"]

@@ -111,7 +111,6 @@ HABITS = {
     "equations in a bare matrix": (r"\begin{matrix} a &=& a \\ a &=& c \end{matrix}", [P, R]),
     "a brace on the right": (r"\left. \begin{aligned} a &= c \end{aligned} \right\}", [R]),
     "a claim in brackets": (r"\left[ a = c \right]", [R]),
-    "the case of equality": (r"a^2 + c^2 \geq 2ac \text{ with equality if } a = c", [P]),
     "a condition in an adjective": (r"a^2 > 0 \text{ for any nonzero } a", [U]),
     "a condition that comes first": (r"\text{For centred data,} \quad \bar{x} = 0", [U]),
     "not in general": (r"E[uv] \neq E[u] E[v] \quad \text{in general}", [U]),
@@ -134,6 +133,16 @@ HABITS = {
     "a model as a label": (r"L(m) = a %% K(m) = 2 L(m) %% K(m) = 2a", [G, G, P]),
     "definitions in reverse": (r"e = 2f, \quad f = 2g, \quad g = a %% e = 4a", [G, G, G, P]),
     "a condition below the mean": (r"E_{u \mid v}[u] = E[u \mid v] = E[u]", [P, R]),
+    "a sum over one index or two": (r"\sum_{j \neq i} A_{ij}^2 \leq \sum_k \sum_l A_{kl}", [U]),
+    "a prime on a scalar": (r"(a^2)' = a^2 %% (x'y)' = y'x", [U, P]),
+    "a mean at a time": (r"E_0[u] = E[u] %% E_a[u] = E[u]", [U, P]),
+    "the case of equality": (r"a^2 \geq 0 \text{ with equality iff } a = 1", [P, U]),
+    "a definition by the inverse": (r"W^{-1} = X'X %% W X'X = I %% W = X'X", [G, P, R]),
+    "a second equation after a lost definition": (
+        r"m = \oint a %% m = 2a %% m = 3a %% m + m = 4a",
+        [U, U, U, P],
+    ),
+    "sizes that are equal by a premise": (r"Z' X = Z' X \text{ if } D = n", [U]),
     "a label and a transpose": (r"x^{(1)} = y %% x^{(1)\top} = y'", [G, P]),
 }
 
@@ -196,3 +205,17 @@ def test_an_assumed_law_of_a_table_follows_from_itself():
     law = r"z_{ij} \overset{iid}{\sim} N(0, 1)"
     text = r"<!-- olsproof: random z \in \mathbb{R}^{n \times p} -->"
     assert verdicts(f"{text} <!-- olsproof: assume {law} --> $$ {law} $$") == [P]
+
+
+@pytest.mark.parametrize("name", ["w_{(i)}", "w^{(i)}", "w_{-i}", "w(i)"])
+def test_an_index_in_brackets_is_no_label(name):
+    text = rf"<!-- olsproof: let {name} > 0 --> $$ \sum_{{i=1}}^n {name} = n {name} $$"
+    assert verdicts(text) == [U]
+
+
+def test_an_unknown_function_is_no_constant():
+    text = r"<!-- olsproof: let g(a) \in \mathbb{R} --> $$ \frac{d}{da} g(a) = 0 $$"
+    derivation = derive(read_source("notes.md", text=STATEMENTS + text))
+    assert ["unknown function" in error.message for error in derivation.errors] == [True]
+    (result,) = map(check_step, derivation.steps)
+    assert (result.verdict, "could not be read" in result.reason) == (U, True)

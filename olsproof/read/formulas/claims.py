@@ -181,9 +181,8 @@ def _membership(context: Context, left: Syntax, right: Syntax) -> list[tuple[Sig
     return found
 
 
-def lost_fact(facts: Facts, relations: Sequence[Relation]) -> str:
-    """Without an assumption that could not be read, a true step might seem false."""
-    for variables, position in facts.lost:
-        if any(not variables.isdisjoint(relation.variables) for relation in relations):
-            return f"It may rest on the assumption at {position}, which was not read."
-    return ""
+def standing_doubt(facts: Facts, relations: Sequence[Relation]) -> str:
+    """Without an assumption that could not be read, say, a true step might seem false."""
+    parts = (x for relation in relations for x in (*relation.variables, *relation.walk()))
+    held = set(parts) if facts.doubts else set()
+    return next((x.reason for x in facts.doubts if not x.subjects.isdisjoint(held)), "")

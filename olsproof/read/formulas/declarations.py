@@ -12,7 +12,7 @@ from olsproof.read.formulas.context import Context
 from olsproof.read.formulas.definitions import Bindings, head_of, with_root
 from olsproof.read.formulas.entries import HOLE, capitalised, pieces, with_subscript
 from olsproof.read.formulas.limits import Unreadable
-from olsproof.read.formulas.names import letter, square_root_of
+from olsproof.read.formulas.names import letter, letters, square_root_of
 from olsproof.read.formulas.scope import Family, Scope
 from olsproof.read.formulas.spaces import Space, size_letters, space
 from olsproof.read.formulas.symbols import size
@@ -74,6 +74,8 @@ class Declaration:
             head = head_of(item)
             if head is None:
                 raise Unreadable(f"${spell(item)}$ is no name that can be declared.")
+            if any(self.scope.find(letter(x)) for part in head[1] for x in letters(part)):
+                raise Unreadable(f"${spell(item)}$ is an unknown function. `define` it instead.")
             name = term([head[0], factors(item)[-1]]) if head[1] else head[0]
             self.relations += found.bounds(self.context(), self.one(name, found))
 

@@ -31,6 +31,7 @@ from olsproof.read.formulas.syntax import (
     factors,
     is_bracket,
     replaced,
+    scripted,
     scripts,
     spell,
     split,
@@ -60,9 +61,21 @@ def head_of(left: Syntax) -> tuple[Syntax, list[Syntax]] | None:
     return (name, []) if name else None
 
 
+def inverted_name(left: Syntax) -> Syntax | None:
+    """The `S` of `S^{-1}`: a variance is often defined by its inverse."""
+    base, sub, sups = scripts(left)
+    is_inverse = sups and spell(sups[-1]).replace(" ", "") == "-1"
+    return as_name(scripted(base, sub, sups[:-1])) if is_inverse else None
+
+
 def define(
     scope: Scope, left: Syntax, right: Syntax, qualifiers: Qualifiers, implicit: bool = False
 ) -> tuple[Bindings, tuple[Relation, ...]]:
+    if inverted := inverted_name(left):
+        left, right = (
+            inverted,
+            scripted(Syntax("group", "(", (right,)), EMPTY, scripts(left)[2][-1:]),
+        )
     head = head_of(left)
     if head is None:
         raise Unreadable(f"${spell(left)}$ is no name. Use `assume` for an equation.")

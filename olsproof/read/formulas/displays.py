@@ -1,5 +1,6 @@
 """Turn a display into steps: one for each relation sign."""
 
+from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
@@ -13,7 +14,7 @@ from olsproof.read.formulas.arrows import connected
 from olsproof.read.formulas.calls import looks_like_call
 from olsproof.read.formulas.chains import Chain
 from olsproof.read.formulas.clauses import Clause, Qualifiers, clauses
-from olsproof.read.formulas.definitions import IllShaped, head_of
+from olsproof.read.formulas.definitions import IllShaped, head_of, inverted_name
 from olsproof.read.formulas.functions import BUILT_IN
 from olsproof.read.formulas.grammar import parse
 from olsproof.read.formulas.lexemes import Lexeme
@@ -62,9 +63,11 @@ class DisplayReader:
         self.defined: list[Statement] = []
         self.before = before
         self.ending: Ending | None = None
+        self.has_arrow = False
 
     def steps(self) -> list[Step]:
         found = clauses(chains(self.formula), self.scope)
+        self.has_arrow = any(clause.chain.arrow for clause in found)
         sides = [side for clause in found for side in clause.chain.sides]
         is_lone = len(sides) == len(found) and all(x.kind != "bad" for y in sides for x in y)
         if is_lone or is_hypothesis(sides[0]):
@@ -99,10 +102,18 @@ class DisplayReader:
                 read[clause] = self.chain_steps(clause)
         earlier = self.before.steps if self.before else []
         steps = connected([(clause.chain, read[clause]) for clause in found], earlier)
+        steps = list(map(self.statements.under_its_premises, steps))
+        self.note_attempts(clause for clause in found if read[clause][0].problem)
         last = found[-1].chain
         if last.sides[-1] and all(sign.text != r"\sim" for sign in last.signs):
             self.ending = Ending(last.sides[-1], self.text, steps[-len(read[found[-1]]) :])
         return steps
+
+    def note_attempts(self, failed: Iterable[Clause]) -> None:
+        names = {spell(parse(x.chain.sides[0])) for x in failed if self.is_definition(x)}
+        facts = self.scope.facts
+        if not names <= facts.attempted:
+            self.scope.facts = replace(facts, attempted=facts.attempted | names)
 
     def is_definition(self, clause: Clause) -> bool:
         chain = clause.chain
@@ -200,11 +211,14 @@ class DisplayReader:
             return [self.definition(make, clause, sign, left, right)]
         if sign.text == "=" and len(reading.relations) == 1 and head_of(left):
             require_general(self.statements, reading.relations[0], right)
-            if not make.keywords["continues"] and is_own_definition(
-                self.statements, *reading.relations
-            ):
+            stands_alone = not (make.keywords["continues"] or self.has_arrow)
+            if stands_alone and is_own_definition(self.statements, *reading.relations):
                 return [self.definition(make, clause, sign, left, right)]
-        doubts = (clause.chain.doubt, *guesses, claims.lost_fact(scope.facts, reading.relations))
+        doubts = (
+            clause.chain.doubt,
+            *guesses,
+            claims.standing_doubt(scope.facts, reading.relations),
+        )
         premises = tuple(
             x for chain in qualifiers.conditions for x in self.condition(chain, clause)
         )
@@ -249,6 +263,7 @@ class DisplayReader:
 
     def defines(self, sign: Lexeme, left: Syntax, clause: Clause) -> bool:
         """Whether the whole left side is a new name."""
+        left = inverted_name(left) or left
         head = head_of(left)
         if head is None or sign.text not in ("=", ":=", "=:") or sign.note == "!":
             return False
@@ -288,6 +303,13 @@ class DisplayReader:
             self.statements.lose(position, "define", [], right if sign.text == "=:" else left)
             return make(relation=error.relation)
         self.defined.append(Statement(position, "define", latex, relations, True, implicit=True))
+        if (name := spell(left)) in self.scope.facts.attempted and relations:
+            # It was meant as a claim about the first definition, and may be the slip itself.
+            reason = (
+                f"An earlier equation for ${name}$ could not be read, so a later one defines it."
+            )
+            self.scope.doubt([relations[0].lhs], reason)
+            return make(relation=None, problem=Problem(position, reason))
         return make(relation=next(iter(relations), None), role=Role.STATEMENT)
 
     def reread(

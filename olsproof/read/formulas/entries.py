@@ -194,7 +194,9 @@ def unknown_subscripted(context: Context, name: Syntax, sub: Syntax) -> Undeclar
         matrix = capital(context, name) if known is None else known
         if len(parts) == 1 and matrix is not None and ONE not in matrix.shape:
             row = rf"{matrix._latex()}_{{{spell(sub)} \cdot}}^\top"
-            return Undeclared({spell(whole): f"define {spell(whole)} = {row}"})
+            column = rf"{matrix._latex()}_{{\cdot {spell(sub)}}}"
+            line = row if index_letter(context, sub) in ("i", "t", "n") else column
+            return Undeclared({spell(whole): f"define {spell(whole)} = {line}"})
         if known is None and name.kind == "sym":
             return undeclared(name, "^n" if len(parts) == 1 else r"^{n \times p}")
     return undeclared(whole)

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from olsproof.language import algebra as al
 from olsproof.language import probability as pr
 from olsproof.language.indexed import Table
-from olsproof.language.nodes import Node, Variable
+from olsproof.language.nodes import Domain, Node, Variable
 from olsproof.read.formulas.context import Context
 from olsproof.read.formulas.fitting import FREE, NUMBER, Hint
 from olsproof.read.formulas.limits import Unreadable
@@ -100,7 +100,10 @@ def _moment(context: Context, name: str, sub: Syntax, content: Syntax, hint: Hin
     if sub != EMPTY:
         sub, below = conditioned(context, sub)
         given = given or below
-        over = [source for tree in split(sub, ",") for source in context.alone(tree).sources]
+        marks = [context.alone(tree) for tree in split(sub, ",")]
+        if any(all(v.domain is Domain.NATURAL for v in mark.variables) for mark in marks):
+            raise Unreadable(f"The subscript ${spell(sub)}$ of `{name}` is not read.")
+        over = [source for mark in marks for source in mark.sources]
         if over and any(source not in over for node in operands for source in node.sources):
             raise Unreadable(rf"Write `{name}` over ${spell(sub)}$ alone as a conditional moment.")
     if name == "E":

@@ -4,7 +4,8 @@ from collections.abc import Sequence
 
 from olsproof.language.nodes import Node
 from olsproof.read.formulas.context import Context
-from olsproof.read.formulas.limits import Undeclared
+from olsproof.read.formulas.limits import Undeclared, Unreadable
+from olsproof.read.formulas.scope import key
 from olsproof.read.formulas.syntax import (
     EMPTY,
     PRIME,
@@ -111,7 +112,23 @@ def square_root_of(name: Syntax) -> Syntax | None:
 
 def declared(context: Context, tree: Syntax) -> Node | None:
     meaning = context.find(spell(tree))
-    return meaning if isinstance(meaning, Node) else None
+    if not isinstance(meaning, Node):
+        return None
+    if tree.parts and (context.bound or context.free) and key(spell(tree)) not in context.local:
+        _require_no_index(context, tree)
+    return meaning
+
+
+def _require_no_index(context: Context, name: Syntax) -> None:
+    r"""Read as one quantity, `n_i` or `b_{(i)}` would make its sum over i a multiple of itself."""
+    _, sub, sups = scripts(name)
+    for mark in factors(name)[1:] if name.kind == "term" else (sub, *sups):
+        found = [letter(x) for x in letters(mark)]
+        if found and all(x in context.bound or x in context.free for x in found):
+            raise Unreadable(
+                f"${spell(name)}$ is declared as one quantity, but here ${found[0]}$ is an index. "
+                "Declare it with its range, or use another letter."
+            )
 
 
 def undeclared(tree: Syntax, shape: str = "") -> Undeclared:

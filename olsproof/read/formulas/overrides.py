@@ -23,7 +23,8 @@ def is_own_definition(statements: Statements, equation: Relation) -> bool:
     # Texts differ on what a capital stands for, but not on an estimate from the model's symbols.
     if name.name[0].isupper() and not any(_is_abbreviation(part) for part in body.walk()):
         is_shortcut = body.shape.is_scalar and isinstance(body, Plus)
-        return body.shape.is_square and not is_shortcut
+        is_value = all(variable.domain is Domain.NATURAL for variable in body.variables)
+        return body.shape.is_square and not (is_shortcut or is_value or name is not equation.lhs)
     return not equation.fault and any(_is_foreign(statements, v) for v in body.variables)
 
 

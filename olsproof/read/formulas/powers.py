@@ -3,12 +3,13 @@
 from collections.abc import Sequence
 
 from olsproof.language.algebra import Named, Negative, Power, Root, Transpose, as_rational
+from olsproof.language.indexed import Entry
 from olsproof.language.nodes import Node, Number
 from olsproof.read.formulas.context import Context
 from olsproof.read.formulas.fitting import Hint
 from olsproof.read.formulas.limits import MAX_EXPONENT, Unreadable
 from olsproof.read.formulas.names import is_label, is_transpose
-from olsproof.read.formulas.syntax import Syntax, spell
+from olsproof.read.formulas.syntax import PRIME, Syntax, spell
 
 
 def is_flip(sup: Syntax) -> bool:
@@ -31,6 +32,8 @@ def through(sups: Sequence[Syntax], hint: Hint) -> Hint:
 def raised(context: Context, node: Node, sups: Sequence[Syntax]) -> Node:
     for sup in sups:
         negated = _negated(sup)
+        if sup == PRIME and _is_function(node):
+            raise Unreadable(r"A prime on a scalar may be a derivative. Write `\frac{d}{dx}`.")
         if _transposes(context, node, sup):
             node = Transpose(node)
         elif negated and _transposes(context, node, negated):
@@ -40,6 +43,13 @@ def raised(context: Context, node: Node, sups: Sequence[Syntax]) -> Node:
         else:
             node = power(node, context.scalar(sup))
     return node
+
+
+def _is_function(node: Node) -> bool:
+    """Whether it is a named scalar, or a formula in scalars alone: nobody transposes those."""
+    if not node.shape.is_scalar or node.fault or not node.args or isinstance(node, Entry):
+        return False
+    return type(node) is Named or all(part.shape.is_scalar for part in node.walk())
 
 
 def _transposes(context: Context, node: Node, sup: Syntax) -> bool:

@@ -121,7 +121,12 @@ class _Rows:
             if not CONNECTIVES.issuperset(words):
                 self.waiting.append(text.text)
             self.doubt = self.condition([text]) if remarks.restricts(words) else self.doubt
-        elif (words[:2] == ["for", "the"] and not mentions) or words[:2] == ["with", "equality"]:
+        elif words[:2] == ["with", "equality"]:
+            end = max(lexeme.end for lexeme in (text, *remainder))
+            clause = text._replace(kind="bad", text="The case of equality is not checked.", end=end)
+            self.chains.append(Chain(self.row, [text], [[clause]]))
+            return True
+        elif words[:2] == ["for", "the"] and not mentions:
             claims.remark(remarks.as_message(self.source, [[text], *rest]))
             return True
         elif remarks.means_independent(text.text):

@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
+from typing import NamedTuple
 
 from olsproof.language.algebra import as_size
 from olsproof.language.derivation import Position
@@ -64,12 +65,21 @@ def function_name(name: str) -> str:
     return name + "()"
 
 
+class Doubt(NamedTuple):
+    """Why a step that holds one of these quantities may be proved, but not faulted."""
+
+    subjects: frozenset[Node]
+    reason: str
+    source: Position | None = None  # of an assumption that was not read
+
+
 @dataclass(frozen=True)
 class Facts:
-    """What is in force besides names. `lost` holds what an unreadable statement spoke of."""
+    """What is in force besides names."""
 
     assumptions: tuple[Relation, ...] = ()
-    lost: tuple[tuple[frozenset[Variable], Position], ...] = ()
+    doubts: tuple[Doubt, ...] = ()
+    attempted: frozenset[str] = frozenset()  # names that an unreadable display would have defined
     lengths: tuple[Size, ...] = ()  # of the declared vectors
     sides: tuple[Size, ...] = ()  # of the declared vectors and matrices
     widths: tuple[Size, ...] = ()  # of the declared matrices that are not square
@@ -149,6 +159,10 @@ class Scope:
         if relations:
             self.facts = replace(self.facts, assumptions=(*self.facts.assumptions, *relations))
 
+    def doubt(self, subjects: Iterable[Node], reason: str, source: Position | None = None) -> None:
+        doubts = (*self.facts.doubts, Doubt(frozenset(subjects), reason, source))
+        self.facts = replace(self.facts, doubts=doubts)
+
     def _record(self, name: str, meaning: Meaning | None) -> None:
         self.time += 1
         self._history.setdefault(name, []).append((self.time, meaning))
@@ -162,7 +176,7 @@ class Scope:
         length = (shape.rows,) if shape.is_column and not shape.is_scalar else ()
         lengths = dict.fromkeys((*facts.lengths, *length))
         widths = dict.fromkeys((*facts.widths, *(() if shape.is_square else shape[1:])))
-        self.facts = Facts(facts.assumptions, facts.lost, *map(tuple, (lengths, sides, widths)))
+        self.facts = replace(facts, lengths=(*lengths,), sides=(*sides,), widths=(*widths,))
         return Variable(name, shape, domain, random, self._serials[key(name)] - 1)
 
     def unused_serial(self, name: str) -> int:

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from olsproof.language.derivation import Position
+from olsproof.language.derivation import Position, Step
 from olsproof.language.nodes import Domain, Node, Variable, merged
 from olsproof.language.relations import Relation
 from olsproof.read import library
@@ -25,6 +25,7 @@ class Statements:
         self._model_names: Bindings = {}
         self._latest: Bindings = {}  # what the statement before has bound
         self._built_in: set[Relation] = set()  # assumed by a built-in model, now or earlier
+        self._replacing: set[Relation] = set()  # those that have replaced one of them
         self._outer: list[tuple[list[_Stated], Bindings]] = []
 
     def is_imported(self, name: str) -> bool:
@@ -65,7 +66,11 @@ class Statements:
         if overridden:
             self._restate_model(set(overridden), sentence)
         if self._built_in and (assumed or overridden):
-            self._supersede(self.scope.facts.assumptions if overridden else assumed)
+            # A model's assumption may come, or come back, after the one that replaces it.
+            is_model = bool(overridden) or library.holds(sentence.position.path)
+            in_force = self.scope.facts.assumptions if is_model else ()
+            earlier = (x for x in in_force if x in self._replacing or x not in self._built_in)
+            self._supersede((*earlier, *assumed), sentence.position)
         return shown
 
     def _enact(self, sentence: Sentence, bindings: Bindings, assumed: tuple[Relation, ...]) -> None:
@@ -79,15 +84,30 @@ class Statements:
             if library.holds(sentence.position.path):
                 self._built_in.update(assumed)
 
-    def _supersede(self, relations: Sequence[Relation]) -> None:
+    def _supersede(self, relations: tuple[Relation, ...], position: Position) -> None:
         facts = self.scope.facts
-        model = Model(facts.assumptions, self._built_in)
-        own = [relation for relation in relations if relation not in self._built_in]
-        self._built_in.update(filter(model.is_restated_by, own))
-        if rests := model.superseded_by(own):
-            self._built_in.update(*rests.values())
-            kept = merged(rests.get(relation, (relation,)) for relation in facts.assumptions)
-            self.scope.facts = replace(facts, assumptions=kept)
+        model = Model([x for x in facts.assumptions if x not in relations], self._built_in)
+        self._built_in.update(filter(model.is_restated_by, relations))
+        if (change := model.changed_by(relations)).rests:
+            self._built_in.update(*change.rests.values())
+            self._replacing.update(relations)
+            self.scope.facts = replace(facts, assumptions=change.applied(facts.assumptions))
+            if not change.is_exact:
+                reason = (
+                    f"It may rest on more of the model than the assumption at {position} leaves."
+                )
+                self.scope.doubt((x for x in model.known if x.random), reason)
+
+    def under_its_premises(self, step: Step) -> Step:
+        """For one step, a premise replaces what an assumption would."""
+        premises = (*step.premises, *step.antecedents)
+        if not (premises and self._built_in):
+            return step
+        change = Model(step.assumptions, self._built_in).changed_by(premises)
+        if not change.rests:
+            return step
+        doubt = step.doubt or "Its premise sets aside part of the model. State it with `assume`."
+        return replace(step, assumptions=change.applied(step.assumptions), doubt=doubt)
 
     def _restate_model(self, overridden: set[str], cause: Sentence) -> None:
         """The model's assumptions and definitions follow a name that has a new meaning."""
@@ -95,8 +115,8 @@ class Statements:
         stale = {relation for _, _, assumed in model for relation in assumed}
         kept = tuple(x for x in scope.facts.assumptions if x not in stale)
         places = {sentence.position for sentence, _, _ in model}
-        lost = tuple(pair for pair in scope.facts.lost if pair[1] not in places)
-        scope.facts = replace(scope.facts, assumptions=kept, lost=lost)
+        doubts = tuple(doubt for doubt in scope.facts.doubts if doubt.source not in places)
+        scope.facts = replace(scope.facts, assumptions=kept, doubts=doubts)
         self._model = []
         for sentence, names, assumed in model:
             if sentence is cause or sentence.keyword in ("let", "random"):
@@ -123,9 +143,9 @@ class Statements:
         self._model, self._model_names = self._outer.pop()
 
     def _lose_facts(self, position: Position, variables: Sequence[Variable]) -> None:
-        others = frozenset(x for x in variables if x.domain is not Domain.NATURAL)
-        lost = (*self.scope.facts.lost, (others or frozenset(variables), position))
-        self.scope.facts = replace(self.scope.facts, lost=lost)
+        others = [x for x in variables if x.domain is not Domain.NATURAL]
+        reason = f"It may rest on the assumption at {position}, which was not read."
+        self.scope.doubt(others or variables, reason, position)
 
     def lose(self, position: Position, keyword: str, found: list[Lexeme], left: Syntax) -> None:
         """Keep later steps from being judged without a statement that could not be read."""
@@ -136,4 +156,7 @@ class Statements:
         for item in split(left, ","):
             if head := head_of(item):
                 name = spell(head[0])
-                scope.bind(function_name(name) if head[1] else name, Lost(position.line))
+                if head[1]:
+                    scope.bind(function_name(name), Lost(position.line))
+                if not head[1] or (keyword != "define" and scope.find(name) is None):
+                    scope.bind(name, Lost(position.line))

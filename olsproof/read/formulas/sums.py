@@ -43,6 +43,7 @@ def _limits(context: Context, head: Syntax, body: Sequence[Syntax]) -> Limits:
         limits.names, limits.lower = _implied(context, body), sub
     else:
         _written(context, sub, limits)
+        _leave_free(context, limits, body)
     if len(sups) > 1 or (sub != EMPTY and not limits.names):
         raise Unreadable(f"The range of ${spell(head)}$ cannot be read.")
     return limits
@@ -89,6 +90,17 @@ def _written(context: Context, sub: Syntax, limits: Limits) -> None:
         names = dict.fromkeys([*limits.names, *(index_letter(context, x) for x in compared)])
         fresh = [x for x in names if x and x not in context.bound and not context.is_free(x)]
         limits.names = (fresh or limits.names) if limits.guards else limits.names
+
+
+def _leave_free(context: Context, limits: Limits, body: Sequence[Syntax]) -> None:
+    r"""Pairs are written `i \neq j`. In `\sum_{j \neq i}` the `i` tends to stand still."""
+    if len(limits.names) != 2 or len(limits.guards) != 1 or limits.names[0] < limits.names[1]:
+        return
+    first, second = limits.names
+    if _is_free(context, first, body) and not _is_free(context, second, body):
+        limits.names = [first]
+    elif limits.guards[0][0] is Sign.NE:
+        context.hedge(f"The sum was read over both ${first}$ and ${second}$. Write its range.")
 
 
 def _is_free(context: Context, name: str, items: Sequence[Syntax]) -> bool:

@@ -22,7 +22,6 @@ from olsproof.read.formulas.names import (
     undeclared,
 )
 from olsproof.read.formulas.powers import is_flip, raised, through
-from olsproof.read.formulas.scope import key
 from olsproof.read.formulas.syntax import EMPTY, Syntax, factors, scripted, scripts, spell, term
 
 _IDENTITIES = ("I", r"\mathbf{I}", r"\mathrm{I}", r"\mathbb{I}", "Id")
@@ -59,7 +58,6 @@ def _declared(context: Context, base: Syntax, sub: Syntax, sups: Sequence[Syntax
         if node is not None and not any(map(is_label, sups[count:])):
             if base.text == "e" and _is_exponential(context, base, sub, sups):
                 return None
-            _require_no_index(context, name, sub)
             if (slot := context.entrywise) and node.shape.is_column and not node.shape.is_scalar:
                 node = Entry(node, slot.along(node.shape.rows))
             return raised(context, node, sups[count:])
@@ -74,17 +72,6 @@ def _declared(context: Context, base: Syntax, sub: Syntax, sups: Sequence[Syntax
                 if node is not None:
                     return raised(context, node, sups[count:])
     return None
-
-
-def _require_no_index(context: Context, name: Syntax, sub: Syntax) -> None:
-    """Read as one quantity, `n_i` would make `\\sum_i n_i` a multiple of itself."""
-    parts = [letter(part) for part in entries.pieces(sub)]
-    is_indexed = parts and all(part in context.bound or part in context.free for part in parts)
-    if is_indexed and key(spell(name)) not in context.local:
-        raise Unreadable(
-            f"${spell(name)}$ is declared as one quantity, but here ${parts[0]}$ is an index. "
-            "Declare it with its range, or use another letter."
-        )
 
 
 def _is_exponential(context: Context, base: Syntax, sub: Syntax, sups: Sequence[Syntax]) -> bool:

@@ -3,7 +3,16 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from olsproof.read.formulas.syntax import EMPTY, Syntax, factors, scripts, spell, split, walk
+from olsproof.read.formulas.syntax import (
+    EMPTY,
+    Syntax,
+    factors,
+    is_bracket,
+    scripts,
+    spell,
+    split,
+    walk,
+)
 from olsproof.read.init.survey import (
     Mention,
     Survey,
@@ -50,7 +59,24 @@ def fit(survey: Survey) -> Fit | None:
         further += [law + f"{matrices[0]})"] * normal
     else:
         model = "normal-linear-model" if normal else "linear-model"
+    further = [*_random_design(survey, roles, sizes, matrices), *further]
     return Fit(equation, roles["y"], [f"use {model}", *_renamed(sizes | roles), *further])
+
+
+def _random_design(
+    survey: Survey, roles: dict[str, str], sizes: dict[str, str], matrices: list[str]
+) -> list[str]:
+    """With a fixed design, a variance given X would pass for the unconditional one."""
+    brackets = (tree.parts[0] for tree in survey.trees if is_bracket(tree))
+    given = {letters(spell(x)) for content in brackets for x in split(content, r"\mid")[1:]}
+    design, noise = roles.get("X"), roles[r"\varepsilon"]
+    if design is None or letters(design) not in given or len(matrices) > 1:
+        return []
+    variance = roles.get(r"\sigma", r"\sigma") + "^2 " + (matrices[0] if matrices else "I")
+    return [
+        rf"random {design} \in \mathbb{{R}}^{{{sizes.get('n', 'n')} \times {sizes.get('p', 'p')}}}",
+        rf"assume {noise} \mid {design} \sim {'N' * _noise(survey, noise)[0]}(0, {variance})",
+    ]
 
 
 def _stacks_a_line(survey: Survey) -> bool:

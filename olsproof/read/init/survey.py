@@ -38,7 +38,9 @@ _SHAPES_IN_WORDS = (
     re.compile(
         rf"{_SIZES}(?:\s+[\w-]+){{0,3}}?\s+(?:matrix|vector)(?:\s+of(?:\s+\w+){{1,2}})?\s+{_SYMBOL}"
     ),
-    re.compile(rf"{_SYMBOL},?\s+(?:(?:is|be|denotes?|an?|the|of|size|dimension)\s+)+{_SIZES}"),
+    re.compile(
+        rf"{_SYMBOL},?\s+(?:(?:is|be|denotes?|an?|the|of|size|dimension|random|fixed)\s+)+{_SIZES}"
+    ),
 )
 
 
