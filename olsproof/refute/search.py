@@ -147,7 +147,10 @@ class _Search:
                 Trial((), Theme(seed, spread=1 + seed // 200, generic=False))
                 for seed in range(100, 240)
             )
-        if all(v.shape.is_scalar for v in (*self.goal.variables, *self.scope.own.variables)):
+        # The other statements must hold at the same sizes, which for matrices takes minutes.
+        groups = (self.scope.own, *(group for cluster in self.scope.others for group in cluster))
+        stated = (v for group in groups for v in group.variables)
+        if all(node.shape.is_scalar for node in (*self.goal.walk(), *stated)):
             yield from (Trial(sizes, theme) for sizes in sizer.huge for theme in _GENERIC)
         for wish in _wishes(self.goal):
             yield from (Trial(s, t, wish) for s in usual[:3] for t in (_TINY[0], _TINY[1]))

@@ -3,6 +3,7 @@ from pathlib import Path
 
 import pytest
 
+from olsproof.refute.groups import Group
 from olsproof.refute.search import hunt, screen, spot_check
 
 CASES = tomllib.loads(Path(__file__).with_name("claims.toml").read_text(encoding="utf-8"))["case"]
@@ -112,3 +113,15 @@ def test_a_tower_of_powers_is_given_up(posed):
     evidence = hunt(*posed(given, r"3^{n^{40}} = n"))
     assert (evidence.agreed, evidence.counterexample) == (0, None)
     assert "too large" in evidence.obstacle
+
+
+def test_no_huge_matrix_is_built_for_a_claim_about_its_size(posed, monkeypatch):
+    sizes = []
+
+    def build(group, named, *rest, build=Group.build):
+        sizes.extend(named.values())
+        return build(group, named, *rest)
+
+    monkeypatch.setattr(Group, "build", build)
+    assert hunt(*posed(r"let Q \in \mathbb{R}^{m \times m}; assume Q \succ 0", "m < 2^m")).agreed
+    assert max(sizes) < 20
