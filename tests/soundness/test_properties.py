@@ -1,6 +1,6 @@
 """The prover against the refuter's exact arithmetic, on random formulas.
 
-OLSPROOF_EXAMPLES=2000 runs that many examples of each property and topic, from a new seed,
+OLSPROOF_EXAMPLES=500 runs that many examples of each property and topic, from a new seed,
 and hunts for counterexamples where the quick run only spot-checks.
 """
 
