@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import groupby, pairwise
 from os.path import relpath
@@ -19,7 +19,7 @@ from olsproof.language.derivation import (
     Statement,
     Step,
 )
-from olsproof.language.latex import halves
+from olsproof.language.latex import halves, latex
 from olsproof.language.nodes import merged
 from olsproof.language.relations import Relation
 from olsproof.read import library
@@ -114,6 +114,7 @@ def _items(file: FileReport, labels: dict[Display, str]) -> Iterator[Item]:
     top = min((b.level for b in derivation.blocks if isinstance(b, Heading)), default=1)
     used = set(map(letters, abbreviations_in(nodes_of(derivation))))
     ending, unmet = _ending_assumptions(derivation), set(file.unmet)
+    replaced = _replaced_assumptions(derivation)
     for are_statements, blocks in groupby(derivation.blocks, lambda b: isinstance(b, Statement)):
         if are_statements:
             hidden = [s for s in blocks if isinstance(s, Statement) and _is_news(s, used)]
@@ -125,6 +126,8 @@ def _items(file: FileReport, labels: dict[Display, str]) -> Iterator[Item]:
             elif isinstance(block, Prose):
                 yield block
             elif isinstance(block, Display) and block.steps:
+                if block in replaced:
+                    yield Setting((Remark("No longer assumed", formulas(replaced[block])),))
                 yield _chain(labels[block], [results[step] for step in block.steps], keywords)
                 if block in unmet:
                     yield Alert(unmet_problem(block).message)
@@ -135,13 +138,34 @@ def _items(file: FileReport, labels: dict[Display, str]) -> Iterator[Item]:
 def _ending_assumptions(derivation: Derivation) -> dict[Display, tuple[Relation, ...]]:
     """For a display, the assumptions that hold in it but not in the next one."""
     read = [(d, step) for d in derivation.displays for step in d.steps if step.relation]
+    stated = {relation for statement in derivation.statements for relation in statement.relations}
     ending = {}
     for (display, step), (_, later) in pairwise(read):
         if step.assumptions is not later.assumptions and (
-            dropped := merged([step.assumptions], without=later.assumptions)
+            dropped := _lacking(later, (x for x in step.assumptions if x in stated))
         ):
             ending[display] = dropped
     return ending
+
+
+def _replaced_assumptions(derivation: Derivation) -> dict[Display, tuple[Relation, ...]]:
+    """For a display, those stated since the last one that another has replaced already."""
+    replaced, recent = {}, list[Relation]()
+    for block in derivation.blocks:
+        if isinstance(block, Statement) and block.keyword == "assume":
+            recent += block.relations
+        elif isinstance(block, Display) and (steps := [x for x in block.steps if x.relation]):
+            if dropped := _lacking(steps[-1], recent):
+                replaced[block] = dropped
+            recent = []
+    return replaced
+
+
+def _lacking(step: Step, relations: Iterable[Relation]) -> tuple[Relation, ...]:
+    """An assumption that was read again with another meaning of a name still reads the same."""
+    gone = merged([relations], without=step.assumptions)
+    shown = set(map(latex, step.assumptions)) if gone else set()
+    return tuple(relation for relation in gone if latex(relation) not in shown)
 
 
 def _is_news(statement: Statement, used: set[str]) -> bool:

@@ -63,3 +63,14 @@ def test_carets_stay_under_the_change_in_a_long_repair(awkward, start):
     _, source, carets = map(click.unstyle, fault_lines(result, 60))
     assert source.index("#") == carets.index("^")
     assert max(len(source), len(carets)) <= 60
+
+
+def test_a_replaced_assumption_of_the_model_is_named(capsys):
+    source = r"""<!-- olsproof:
+use linear-model
+let V \in \mathbb{R}^{n \times n}
+assume Var(\varepsilon) = V
+-->
+$$ Var(y) = V $$"""
+    olsproof.show(olsproof.load("notes.md", text=source))
+    assert re.search(r"No longer assumed: Var\(ε\) = σ²Iₙ\s+✓", capsys.readouterr().out)
