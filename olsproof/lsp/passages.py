@@ -9,6 +9,7 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Hashable, Iterator, MutableMapping
 from dataclasses import dataclass
+from functools import cached_property
 from weakref import WeakValueDictionary
 
 from olsproof.language.derivation import Display, Position, Problem, Statement
@@ -46,8 +47,14 @@ class Passage:
     report: FileReport | None = None
     advised: bool = False
 
-    def __post_init__(self) -> None:
-        self.gist = _gist(self.ending)
+    @cached_property
+    def gist(self) -> Hashable:
+        """All that the next display can take from this one, without its place in the file."""
+        if self.ending is None:
+            return None
+        side, text, steps = self.ending
+        spelling = tuple((x.kind, x.text) for x in side), text.latex(side)
+        return spelling, tuple((x.relation, x.role, x.premises, x.antecedents) for x in steps)
 
     @property
     def is_quiet(self) -> bool:
@@ -178,11 +185,3 @@ def _text(item: Item) -> Hashable:
     """The tokens tell whether a macro has changed."""
     kind = (item.keyword, item.imported) if isinstance(item, Directive) else item.label
     return kind, item.formula.text, item.formula.tokens, item.formula.problem
-
-
-def _gist(ending: Ending | None) -> Hashable:
-    """All that the next display can take from this one, without its place in the file."""
-    if ending is None:
-        return None
-    side = tuple((x.kind, x.text) for x in ending.side), ending.text.latex(ending.side)
-    return side, tuple((x.relation, x.role, x.premises, x.antecedents) for x in ending.steps)

@@ -43,11 +43,7 @@ class Proof:
 
 def prove(goal: Relation, assumptions: Assumed) -> Proof | None:
     """A proof for all sizes, wherever the step's conditions hold. Raises `OutOfWork`."""
-    relevant = bearing_on(goal, assumptions)
-    # An equation such as X = U D V' rewrites X in new letters, which can hide a plain proof.
-    own = tuple(a for a in relevant if not _brings_in(a, goal))
-    every = assumptions if len(assumptions) <= MOST_SIZE_FACTS else relevant
-    attempts = (_prove(goal, chosen) for chosen in dict.fromkeys([relevant, every, own]))
+    attempts = (_prove(goal, chosen) for chosen in _selections(goal, assumptions))
     cited = next((found for found in attempts if found is not None), None)
     if cited is None:
         return None
@@ -55,11 +51,23 @@ def prove(goal: Relation, assumptions: Assumed) -> Proof | None:
     return Proof(rules, tuple(theorem.title for theorem in Theorem if theorem in cited))
 
 
+def _selections(goal: Relation, assumptions: Assumed) -> Iterator[Assumed]:
+    """The assumptions to try. Most steps need only the first selection."""
+    relevant = bearing_on(goal, assumptions)
+    yield relevant
+    if len(relevant) < len(assumptions) <= MOST_SIZE_FACTS:
+        yield assumptions
+    # An equation such as X = U D V' rewrites X in new letters, which can hide a plain proof.
+    own = tuple(a for a in relevant if not _brings_in(a, goal))
+    if len(own) < len(relevant):
+        yield own
+
+
 def _brings_in(assumption: Relation, goal: Relation) -> bool:
     """Whether it equates fixed quantities, some of which the goal does not have."""
-    is_fixed = not any(variable.random for variable in assumption.variables)
-    others = (v for v in assumption.variables if v not in goal.variables and not as_size(v))
-    return assumption.sign is Sign.EQ and is_fixed and any(True for _ in others)
+    if assumption.sign is not Sign.EQ or any(v.random for v in assumption.variables):
+        return False
+    return any(v not in goal.variables and not as_size(v) for v in assumption.variables)
 
 
 def _prove(goal: Relation, assumptions: Assumed) -> set[Citation] | None:

@@ -88,7 +88,7 @@ def as_matrix(value: Value) -> Matrix:
 
 
 def entries(value: Value) -> list[Scalar]:
-    return value.entries() if type(value) in _MATRICES else [value]
+    return value.entries() if is_matrix(value) else [value]
 
 
 def like(value: Value, cells: Sequence[Scalar]) -> Value:

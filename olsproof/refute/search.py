@@ -30,6 +30,7 @@ _MOST_UNKNOWN = 24  # instances on which the goal has no value
 _MOST_MISSES = 3  # failures to build an instance at the same sizes, or for the same wish
 _MOST_EFFORT = 320  # attempts to build instances, in one run
 _SHRINKS = 14  # instances built while shrinking
+_SMALL_TRIALS = 16  # instances in a closer look among the smallest
 _GUESS_TRIALS = 28  # instances on which a guessed inequality must hold
 _NO_INSTANCE = "no instance was found that satisfies the statements"
 _SHAPES = ("staged", "three-point", "normal", "skewed", "symmetric")
@@ -111,6 +112,10 @@ class _Search:
             self.undefined.append(accepted)
             if len(self.undefined) == 1 and not self.unknown:
                 self.obstacle = f"it exists on none of the instances tried: {finding.note}"
+
+    @property
+    def has_held(self) -> bool:
+        return bool(self.agreeing and not self.failure and not self.doubted)
 
     def fallbacks(self) -> Iterator[Trial]:
         sizer = self.scope.sizer
@@ -262,8 +267,8 @@ def screen(goal: Relation, assumptions: tuple[Relation, ...], deep: bool = False
     if not (search.agreeing or search.undefined or search.unknown):
         search.run(search.smallest(), enough=3)
     if deep:
-        search.run(search.smallest(), enough=16)
-    return bool(search.agreeing and not search.failure and not search.doubted)
+        search.run(search.smallest(), enough=_SMALL_TRIALS)
+    return search.has_held
 
 
 @ctx.workprec(PRECISION)
@@ -271,9 +276,9 @@ def withstands(goal: Relation, assumptions: tuple[Relation, ...]) -> bool:
     """Whether a mere guess is worth a proof. Nothing is shrunk, since nothing will be shown."""
     search = _generic_search(goal, assumptions)
     if goal.sign in (*ORDERS, *LOEWNER):  # a false one holds on many, and fails slowly in a proof
-        search.run(search.smallest(), enough=16)
+        search.run(search.smallest(), enough=_SMALL_TRIALS)
         search.run(search.special(), enough=_GUESS_TRIALS)
-    return bool(search.agreeing and not search.failure and not search.doubted)
+    return search.has_held
 
 
 @ctx.workprec(PRECISION)

@@ -6,9 +6,10 @@ slips that a section on unequal variances can hold.
 
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from enum import Flag, auto
+from functools import cached_property
 from typing import NamedTuple
 
-from olsproof.language.algebra import Named, Power, Times, Transpose, Written
+from olsproof.language.algebra import Named, Power, Times, Transpose
 from olsproof.language.indexed import Entry
 from olsproof.language.nodes import Domain, Index, Node, Number, Variable, Whole, merged
 from olsproof.language.probability import (
@@ -54,13 +55,17 @@ class Model:
     """What a built-in model assumes, among all the assumptions in force."""
 
     def __init__(self, assumptions: Sequence[Relation], theirs: Collection[Relation]) -> None:
-        self.relations = [relation for relation in assumptions if relation in theirs]
-        self.known = merged(map(_quantities, self.relations))
-        self.said = [x for relation in self.relations for x in _said(relation)]
-        self.scales = merged(_quantities(x.value) for x in self.said if x.aspect & _SPREAD)
-        # An assumption such as `X = [X_1, X_2]` only names the parts of the model.
-        fixed = (_quantities(x) for x in assumptions if not any(v.random for v in x.variables))
-        self.tied = merged([self.known, *(x for x in fixed if any(v in self.known for v in x))])
+        self.assumptions = assumptions
+        relations = [relation for relation in assumptions if relation in theirs]
+        self.known = merged(map(_quantities, relations))
+        self.said = [(relation, x) for relation in relations for x in _said(relation)]
+        self.scales = merged(_quantities(x.value) for _, x in self.said if x.aspect & _SPREAD)
+
+    @cached_property
+    def tied(self) -> tuple[Variable, ...]:
+        """An assumption such as `X = [X_1, X_2]` only names the parts of the model."""
+        fixed = (_quantities(x) for x in self.assumptions if not any(v.random for v in x.variables))
+        return merged([self.known, *(x for x in fixed if any(v in self.known for v in x))])
 
     def _is_new(self, said: Said) -> bool:
         quantities = {v for v in _quantities(said.value) if v is not said.subject}
@@ -77,7 +82,7 @@ class Model:
     def changed_by(self, relations: Iterable[Relation]) -> Change:
         said = (x for relation in relations for x in _said(relation) or _touched(relation))
         new = [x for x in said if x.subject in self.known and self._is_new(x)]
-        responses = [x.subject for x in self.said if x.aspect is Aspect.EQUATION]
+        responses = [x.subject for _, x in self.said if x.aspect is Aspect.EQUATION]
         explained, changed, is_exact = [], Aspect(0), True
         for subject, aspect, _, exact in new:
             if aspect is not Aspect.EQUATION:
@@ -88,8 +93,7 @@ class Model:
                 changed, is_exact = changed | Aspect.MEAN | _SPREAD, False
         rests = {
             relation: tuple(_rest(relation, changed))
-            for relation in self.relations
-            for x in _said(relation)
+            for relation, x in self.said
             if x.aspect & changed or (x.aspect is Aspect.EQUATION and x.subject in explained)
         }
         return Change({x: rest for x, rest in rests.items() if rest != (x,)}, is_exact)
@@ -106,7 +110,7 @@ def _draws(node: Node) -> list[Variable]:
             return [node]
         case Entry():
             return _draws(node.base)
-        case Named() | Written():
+        case Named():
             return _draws(node.body)
         case Transpose() | Conditional():
             return _draws(node.operand)

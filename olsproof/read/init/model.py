@@ -47,36 +47,32 @@ def fit(survey: Survey) -> Fit | None:
     if len(scales) == 1 and any(tree.text == "2" for tree in walk(variance)):
         roles[r"\sigma"] = scales[0]
     sizes = _sizes(survey, roles)
-    law = rf"assume {noise} \sim N(0, " + roles.get(r"\sigma", r"\sigma") + "^2 "
+    scale = roles.get(r"\sigma", r"\sigma")
+    moments = f"(0, {scale}^2 {matrices[0] if matrices else 'I'})"
+    law = rf"assume {noise} \sim N{moments}"
     if "X" not in roles and matrices:
         return None
     if "X" not in roles:
         model = "simple-regression-model"
-        further = [law + "I)"] * normal
+        further = [law] * normal
     elif len(matrices) == 1:
         model, roles[r"\Omega"] = "gls-model", matrices[0]
         further = [r"assume \sigma = 1"] * (not scales)
-        further += [law + f"{matrices[0]})"] * normal
+        further += [law] * normal
     else:
         model = "normal-linear-model" if normal else "linear-model"
-    further = [*_random_design(survey, roles, sizes, matrices), *further]
+    # With a fixed design, a variance given X would pass for the unconditional one.
+    if (design := roles.get("X")) and len(matrices) <= 1 and _is_conditioned_on(survey, design):
+        shape = rf"{sizes.get('n', 'n')} \times {sizes.get('p', 'p')}"
+        conditional = rf"assume {noise} \mid {design} \sim {'N' * normal}{moments}"
+        further = [rf"random {design} \in \mathbb{{R}}^{{{shape}}}", conditional, *further]
     return Fit(equation, roles["y"], [f"use {model}", *_renamed(sizes | roles), *further])
 
 
-def _random_design(
-    survey: Survey, roles: dict[str, str], sizes: dict[str, str], matrices: list[str]
-) -> list[str]:
-    """With a fixed design, a variance given X would pass for the unconditional one."""
+def _is_conditioned_on(survey: Survey, name: str) -> bool:
     brackets = (tree.parts[0] for tree in survey.trees if is_bracket(tree))
-    given = {letters(spell(x)) for content in brackets for x in split(content, r"\mid")[1:]}
-    design, noise = roles.get("X"), roles[r"\varepsilon"]
-    if design is None or letters(design) not in given or len(matrices) > 1:
-        return []
-    variance = roles.get(r"\sigma", r"\sigma") + "^2 " + (matrices[0] if matrices else "I")
-    return [
-        rf"random {design} \in \mathbb{{R}}^{{{sizes.get('n', 'n')} \times {sizes.get('p', 'p')}}}",
-        rf"assume {noise} \mid {design} \sim {'N' * _noise(survey, noise)[0]}(0, {variance})",
-    ]
+    given = (spell(x) for content in brackets for x in split(content, r"\mid")[1:])
+    return letters(name) in map(letters, given)
 
 
 def _stacks_a_line(survey: Survey) -> bool:
